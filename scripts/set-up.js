@@ -38,7 +38,8 @@ if (!dependenciesAreCurrent()) {
     process.exit(0);
   }
   console.error('Installing dependencies…');
-  npm('ci', '--include=dev', '--global=false', '--ignore-scripts', '--no-audit', '--no-fund');
+  const quietly = ['--loglevel=error', '--no-audit', '--no-fund'];
+  npm('ci', '--include=dev', '--global=false', '--ignore-scripts', ...quietly);
 }
 
 const sources = hashOfSources();

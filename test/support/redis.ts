@@ -1,8 +1,8 @@
-import { Redis } from 'ioredis';
-import { freePort } from '../../src/cli/local/servers/free-port.js';
-import { RedisServer } from '../../src/cli/local/servers/redis-server.js';
-import { newSecret } from '../../src/cli/local/servers/secret.js';
+import type { RedisMode } from '../../src/platform/config/config.js';
+import { eventually } from './eventually.js';
 import { Faults } from './faults.js';
+import type { RedisNode, Site } from './redis-node.js';
+import * as topologies from './redis-topologies.js';
 
 const READERS = {
   string: (client, key) => client.get(key),
@@ -14,48 +14,85 @@ const READERS = {
   none: () => [],
 };
 
-/** `stop()` saves a snapshot that `start()` loads; `kill()` loses all since the last snapshot. */
+/**
+ * A shop's Redis, of one node or many; each method acts on them all.
+ * `stop()` saves a snapshot that `start()` loads, and `kill()` loses all since the last snapshot.
+ */
 export class TestRedis extends Faults {
-  readonly url: string;
-  readonly client: Redis;
+  private formed = false;
 
-  private constructor(private readonly server: RedisServer) {
+  private constructor(private readonly topology: topologies.Topology) {
     super();
-    this.url = server.url;
-    this.client = new Redis(server.url, { retryStrategy: () => 50, maxRetriesPerRequest: 200 });
-    this.client.on('error', () => {});
+    topology.client.on('error', () => {});
   }
 
-  static async create(folder: string, settings: string[] = []) {
-    const server = new RedisServer({
-      folder,
-      port: await freePort(),
-      password: newSecret(),
-      settings: ['save 86400 1', ...settings],
-    });
-    await server.start();
-    return new TestRedis(server);
+  /** Not yet started. `settings` are lines of redis.conf. */
+  static async create(site: Site, mode: RedisMode, settings: string[], clusterReplicas?: boolean) {
+    return new TestRedis(
+      await topologies[mode](site, ['save 86400 1', ...settings], clusterReplicas),
+    );
+  }
+
+  /** Those that hold data: the first primaries, then their replicas in the same order. */
+  get nodes() {
+    return this.topology.nodes;
+  }
+
+  get sentinels() {
+    return this.topology.sentinels;
+  }
+
+  get client() {
+    return this.topology.client;
+  }
+
+  /** As REDIS_URL wants it. */
+  get url() {
+    return (this.sentinels.length > 0 ? this.sentinels : this.nodes).map(({ url }) => url).join();
   }
 
   protected get processes() {
-    return [this.server];
+    return [...this.nodes, ...this.sentinels].map(({ server }) => server);
+  }
+
+  override async start() {
+    await (this.formed ? super.start() : this.topology.form());
+    this.formed = true;
+    await eventually(() => this.topology.assertServing());
+  }
+
+  /** The nodes that are running as primaries now. */
+  async primaries() {
+    const answers = await Promise.all(this.nodes.map((node) => node.isPrimary()));
+    return this.nodes.filter((_, index) => answers[index]);
   }
 
   async wipe() {
-    await this.client.flushall();
+    await this.onPrimaries(({ client }) => client.flushall());
+  }
+
+  /** Unlike `client.keys`, it covers the whole of a Cluster. */
+  keys(pattern = '*') {
+    return this.onPrimaries(({ client }) => client.keys(pattern));
   }
 
   /** Every key's name and value, a line each. */
   async dump() {
-    const lines = (await this.client.keys('*')).map(async (key) => {
+    const lines = (await this.keys()).map(async (key) => {
       const value = await READERS[await this.client.type(key)](this.client, key);
-      return `${key} ${[value].flat(Infinity).join(' ')}`;
+      return [key, value].flat(Infinity).join(' ');
     });
     return (await Promise.all(lines)).join('\n');
   }
 
   async close() {
-    this.client.disconnect();
+    for (const { client } of [this, ...this.nodes, ...this.sentinels]) client.disconnect();
     await this.kill();
+  }
+
+  private async onPrimaries<T>(action: (node: RedisNode) => Promise<T>) {
+    const primaries = await this.primaries();
+    if (primaries.length === 0) throw new Error('No Redis primary is running.');
+    return (await Promise.all(primaries.map(action))).flat();
   }
 }

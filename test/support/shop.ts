@@ -6,11 +6,14 @@ import { createSigner } from 'fast-jwt';
 import { freePort } from '../../src/cli/local/servers/free-port.js';
 import { installMissingServers } from '../../src/cli/local/servers/programs.js';
 import { newSecret } from '../../src/cli/local/servers/secret.js';
+import type { RedisMode } from '../../src/platform/config/config.js';
 import type { Env } from './build.js';
+import { makeCertificates } from './certificates.js';
 import { startCli } from './cli.js';
 import { Client } from './client.js';
 import { allSettled } from './faults.js';
 import { TestPostgres } from './postgres.js';
+import { SENTINEL_NAME } from './redis-topologies.js';
 import { TestRedis } from './redis.js';
 import { Replica } from './replica.js';
 
@@ -27,6 +30,14 @@ export interface ShopOptions {
   separateCache?: boolean;
   /** A Postgres server that may be killed or frozen. */
   ownPostgres?: boolean;
+  /** TEST_REDIS_MODE by default, or else standalone. */
+  redisMode?: RedisMode;
+  /** Gives each of a Cluster's three primaries a replica. */
+  clusterReplicas?: boolean;
+  /** Redis over TLS. On by default with TEST_REDIS_TLS=1. */
+  tls?: boolean;
+  /** Lines of redis.conf for the nodes of `redis`. */
+  redisSettings?: string[];
 }
 
 /** Real replica processes on a Redis and a database that nothing else uses. */
@@ -53,24 +64,17 @@ export class Shop {
     return shop;
   }
 
-  async open({ replicas = 1, env, separateCache, ownPostgres }: ShopOptions) {
+  async open({ replicas = 1, env, ownPostgres, ...redisOptions }: ShopOptions) {
     await installMissingServers();
     this.folder = mkdtempSync(join(tmpdir(), 'flash-sale-shop-'));
     this.postgres = await TestPostgres.create(join(this.folder, 'postgres'), ownPostgres);
-    this.redis = await TestRedis.create(join(this.folder, 'redis'));
-    const evicting = ['maxmemory 256mb', 'maxmemory-policy allkeys-lru'];
-    this.cache = separateCache
-      ? await TestRedis.create(join(this.folder, 'cache'), evicting)
-      : this.redis;
-
     Object.assign(this.env, {
       PATH: process.env.PATH,
       PORT: '0',
       DRAIN_SECONDS: '0',
       JWT_SECRET: this.secret,
       DATABASE_URL: this.postgres.url,
-      REDIS_URL: this.redis.url,
-      ...(separateCache && { CACHE_REDIS_URL: this.cache.url }),
+      ...(await this.startRedis(redisOptions)),
       ...env,
     });
     await allSettled(Array.from({ length: replicas }, () => this.addReplica()));
@@ -160,6 +164,29 @@ export class Shop {
       endsAt: new Date(Date.now() + HOUR_MS).toISOString(),
       ...overrides,
     });
+  }
+
+  /** Gives the settings that lead a replica to it. */
+  private async startRedis({
+    redisMode = (process.env.TEST_REDIS_MODE || 'standalone') as RedisMode,
+    tls = process.env.TEST_REDIS_TLS === '1',
+    redisSettings = [],
+    clusterReplicas,
+    separateCache,
+  }: ShopOptions): Promise<Env> {
+    const certificates = tls ? makeCertificates(this.folder) : undefined;
+    const site = { folder: this.folder, password: newSecret(), certificates };
+    const evicting = ['maxmemory 256mb', 'maxmemory-policy allkeys-lru'];
+    this.redis = await TestRedis.create(site, redisMode, redisSettings, clusterReplicas);
+    this.cache = separateCache ? await TestRedis.create(site, 'standalone', evicting) : this.redis;
+    for (const redis of new Set([this.redis, this.cache])) await redis.start();
+    return {
+      REDIS_URL: this.redis.url,
+      REDIS_MODE: redisMode,
+      ...(redisMode === 'sentinel' && { REDIS_SENTINEL_NAME: SENTINEL_NAME }),
+      ...(separateCache && { CACHE_REDIS_URL: this.cache.url }),
+      ...(certificates && { NODE_EXTRA_CA_CERTS: certificates.caFile }),
+    };
   }
 
   private readonly pickReplica = (index?: number) => {
