@@ -2,7 +2,9 @@ import type { RedisMode } from '../../src/platform/config/config.js';
 import { eventually } from './eventually.js';
 import { Faults } from './faults.js';
 import type { RedisNode, Site } from './redis-node.js';
-import * as topologies from './redis-topologies.js';
+import { type Topology, cluster, sentinel, standalone } from './redis-topologies.js';
+
+const TOPOLOGIES = { standalone, sentinel, cluster };
 
 const READERS = {
   string: (client, key) => client.get(key),
@@ -21,7 +23,7 @@ const READERS = {
 export class TestRedis extends Faults {
   private formed = false;
 
-  private constructor(private readonly topology: topologies.Topology) {
+  private constructor(private readonly topology: Topology) {
     super();
     topology.client.on('error', () => {});
   }
@@ -29,7 +31,7 @@ export class TestRedis extends Faults {
   /** Not yet started. `settings` are lines of redis.conf. */
   static async create(site: Site, mode: RedisMode, settings: string[], clusterReplicas?: boolean) {
     return new TestRedis(
-      await topologies[mode](site, ['save 86400 1', ...settings], clusterReplicas),
+      await TOPOLOGIES[mode](site, ['save 86400 1', ...settings], clusterReplicas),
     );
   }
 
