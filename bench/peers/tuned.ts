@@ -1,0 +1,4 @@
+import { serve } from './shared/fastify.js';
+import { TunedModule } from './shared/tuned.module.js';
+
+await serve(TunedModule);
