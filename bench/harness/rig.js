@@ -99,13 +99,14 @@ class PeerRig extends Rig {
 
   /** The peers have no staff routes, so the sale goes straight into their stores. */
   async openSale(stock) {
-    const id = randomUUID();
+    const [id, productId] = [randomUUID(), randomUUID()];
     const [startsAt, endsAt] = [new Date(Date.now() - HOUR_MS), new Date(Date.now() + HOUR_MS)];
     const body = JSON.stringify({
       id,
       org: ORG,
       store: null,
-      product: { id: randomUUID(), name: 'Phone', sku: 'PHONE-0a1b2c3d', description: null },
+      productId,
+      product: { id: productId, name: 'Phone', sku: 'PHONE-0a1b2c3d', description: null },
       stock,
       priceMinor: 19_900,
       listPriceMinor: null,
