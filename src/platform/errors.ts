@@ -14,3 +14,9 @@ export function describe(error: unknown): string {
   const cause: unknown = error instanceof AggregateError ? error.errors[0] : error.cause;
   return [error.message, cause ? describe(cause) : ''].filter(Boolean).join(': ');
 }
+
+/** For `.catch`, where an outage has a way round it and any other fault does not. */
+export function outage(error: unknown): Unavailable {
+  if (error instanceof Unavailable) return error;
+  throw error;
+}

@@ -8,7 +8,11 @@ export type RedisMode = (typeof REDIS_MODES)[number];
 const LOG_LEVELS = ['debug', 'log', 'warn', 'error'] as const;
 
 const RedisUrls = () => List('redis:// or rediss:// URLs', hasScheme('redis', 'rediss'));
-const HttpUrl = () => Setting('an http:// or https:// URL', hasScheme('http', 'https'));
+const HttpUrl = () =>
+  Setting(
+    'an http:// or https:// URL with no user name or password',
+    (url) => hasScheme('http', 'https')(url) && !/^\w+:\/\/[^/]*@/.test(url),
+  );
 const Pointer = () => Setting('a JSON Pointer, such as /roles', (value) => value.startsWith('/'));
 const Quota = () => Whole(1, 1_000_000_000);
 const isMailbox = (value: string) =>

@@ -1,0 +1,36 @@
+import { Readable, pipeline } from 'node:stream';
+import { StreamableFile, createParamDecorator, type ExecutionContext } from '@nestjs/common';
+import { stringify, type Options } from 'csv-stringify';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { logFault } from '../telemetry/log.js';
+
+/** Spreadsheets need the BOM to read UTF-8, and would run text that begins like a formula. */
+export const SPREADSHEET_CSV: Options = {
+  header: true,
+  bom: true,
+  record_delimiter: 'windows',
+  quoted_match: /[\r\n;\t]/,
+  escape_formulas: true,
+  cast: { date: (date) => date.toISOString() },
+};
+
+export const WantsCsv = createParamDecorator((_: unknown, context: ExecutionContext): boolean => {
+  const [request, reply] = context.getArgs<[FastifyRequest, FastifyReply]>();
+  void reply.header('vary', [reply.getHeader('vary') ?? [], 'Accept'].flat().join(', '));
+  return /^\s*text\/csv\b/i.test(request.headers.accept ?? '');
+});
+
+/** A failure midway breaks the connection, so that half a file never passes for a whole one. */
+export function csvFile(
+  name: string,
+  columns: readonly string[],
+  rows: Iterable<object> | AsyncIterable<object>,
+): StreamableFile {
+  const csv = pipeline(Readable.from(rows), stringify({ ...SPREADSHEET_CSV, columns }), (error) => {
+    if (error && error.code !== 'ERR_STREAM_PREMATURE_CLOSE') logFault('Csv', error);
+  });
+  return new StreamableFile(csv, {
+    type: 'text/csv; charset=utf-8',
+    disposition: `attachment; filename="${name}.csv"`,
+  });
+}

@@ -1,0 +1,81 @@
+import { applyDecorators } from '@nestjs/common';
+import { Transform } from 'class-transformer';
+import { ValidateBy, ValidateIf, isISO4217CurrencyCode, isRFC3339, isUUID } from 'class-validator';
+import { DateTime } from 'luxon';
+import { MAX_ID_LENGTH } from './limits.js';
+
+const MAX_AMOUNT_MINOR = 1_000_000_000_000;
+
+/** `parse` brings a string to its usual form; `expected` finishes the sentence "field must be …". */
+export function Field(
+  expected: string,
+  validate: (value: unknown) => boolean,
+  parse: (text: string) => unknown = (text) => text,
+): PropertyDecorator {
+  return applyDecorators(
+    Transform(({ value }): unknown => (typeof value === 'string' ? parse(value) : value)),
+    ValidateBy({
+      name: 'field',
+      validator: {
+        validate: (value) => validate(value),
+        defaultMessage: () => `$property must be ${expected}`,
+      },
+    }),
+  );
+}
+
+/** May be left out. Unlike `IsOptional`, it does not let `null` through. */
+export const Omittable = () => ValidateIf((_, value) => value !== undefined);
+
+/** Postgres cannot store NUL, and half a surrogate pair would be saved as other text. */
+export function isText(value: unknown, maxLength = MAX_ID_LENGTH, minLength = 1): value is string {
+  return (
+    typeof value === 'string' &&
+    value.length >= minLength &&
+    value.length <= maxLength &&
+    value.isWellFormed() &&
+    !value.includes('\0')
+  );
+}
+
+export const Text = (maxLength = MAX_ID_LENGTH, minLength = 1) =>
+  Field(
+    `text of ${minLength} to ${maxLength} characters, with no NUL`,
+    (value) => isText(value, maxLength, minLength),
+    (text) => text.trim(),
+  );
+
+/** Somebody else's identifier, which is kept exactly as it is given. */
+export const Opaque = () => Field(`text of 1 to ${MAX_ID_LENGTH} characters, with no NUL`, isText);
+
+export const Uuid = () =>
+  Field(
+    'a UUID',
+    (value) => isUUID(value, 'loose'),
+    (text) => text.toLowerCase(),
+  );
+
+export const Integer = (min: number, max: number, parse?: (text: string) => unknown) =>
+  Field(
+    `a whole number from ${min} to ${max}`,
+    (value) => typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max,
+    parse,
+  );
+
+export const Amount = () => Integer(0, MAX_AMOUNT_MINOR);
+
+export const Currency = () =>
+  Field('an ISO 4217 code, such as EUR', isISO4217CurrencyCode, (text) =>
+    text.trim().toUpperCase(),
+  );
+
+export const Time = () =>
+  Field(
+    'an RFC 3339 time with an offset, such as 2030-06-01T12:00:00Z, from 1970 to 2199',
+    (value) => value instanceof Date && value.getTime() >= 0 && value.getUTCFullYear() < 2200,
+    (text) => {
+      // An unescaped "+" in a query string arrives as a space.
+      const time = text.trim().replace(/ (?=\d\d:\d\d$)/, '+');
+      return isRFC3339(time) ? DateTime.fromISO(time.replace(' ', 'T')).toJSDate() : text;
+    },
+  );

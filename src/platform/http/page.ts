@@ -1,0 +1,31 @@
+import { Field, Integer, Omittable } from './fields.js';
+
+export class PageQuery {
+  @Integer(1, 500, Number)
+  readonly limit: number = 50;
+
+  /** The ordinal of the last item seen. Lists seek to it, so a deep page costs what the first does. */
+  @Omittable()
+  @Field('the nextCursor of an earlier page', Number.isSafeInteger, (text) =>
+    Number(/^after:(\d+)$/.exec(Buffer.from(text, 'base64url').toString())?.[1]),
+  )
+  readonly cursor?: number;
+}
+
+export interface Page<Item> {
+  readonly items: Item[];
+  readonly nextCursor: string | null;
+}
+
+/** `rows` holds up to `limit + 1` rows: the extra one shows that there is a next page. */
+export function pageOf<Row extends { ordinal: number }, Item>(
+  rows: Row[],
+  { limit }: PageQuery,
+  view: (row: Row) => Item,
+): Page<Item> {
+  const last = rows.length > limit ? rows[limit - 1] : undefined;
+  return {
+    items: rows.slice(0, limit).map(view),
+    nextCursor: last ? Buffer.from(`after:${last.ordinal}`).toString('base64url') : null,
+  };
+}
