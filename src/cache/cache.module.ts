@@ -1,0 +1,12 @@
+import { Module } from '@nestjs/common';
+import { OutboxModule } from '../outbox/outbox.module.js';
+import { CacheRedis, CacheStore } from './cache-store.js';
+import { CacheInterceptor } from './cache.interceptor.js';
+import { InvalidatesInterceptor } from './invalidates.interceptor.js';
+
+@Module({
+  imports: [OutboxModule],
+  providers: [CacheRedis, CacheStore, CacheInterceptor, InvalidatesInterceptor],
+  exports: [CacheStore],
+})
+export class CacheModule {}
