@@ -1,0 +1,30 @@
+import { IsOptional } from 'class-validator';
+import { Omittable, Text } from '../platform/http/fields.js';
+
+const Description = () => Text(2000, 0);
+
+export class NewProduct {
+  @Text()
+  readonly name!: string;
+
+  @Text()
+  readonly sku!: string;
+
+  @IsOptional()
+  @Description()
+  readonly description?: string | null;
+}
+
+export class ProductPatch {
+  @Omittable()
+  @Text()
+  readonly name?: string;
+
+  @Omittable()
+  @Text()
+  readonly sku?: string;
+
+  @IsOptional()
+  @Description()
+  readonly description?: string | null;
+}

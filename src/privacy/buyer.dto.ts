@@ -1,0 +1,6 @@
+import { Opaque } from '../platform/http/fields.js';
+
+export class BuyerPath {
+  @Opaque()
+  readonly buyerId!: string;
+}

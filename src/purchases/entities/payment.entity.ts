@@ -1,0 +1,30 @@
+import { Column, Entity, ForeignKey, Index, PrimaryColumn } from 'typeorm';
+import type { PaymentRefusalCode } from '../lifecycle.js';
+import { Purchase } from './purchase.entity.js';
+
+const KEY = { primaryKeyConstraintName: 'payments_pkey' };
+
+/** What became of one payment reference. It is written once and never changed. */
+@Entity('payments')
+@Index('payments_booked', ['bookedAt'])
+export class Payment {
+  @PrimaryColumn('uuid', KEY)
+  @ForeignKey(() => Purchase, { name: 'payments_purchase_id_fkey' })
+  purchaseId!: string;
+
+  @PrimaryColumn('text', KEY)
+  reference!: string;
+
+  /** Anything but `accepted` means that a refund is owed. */
+  @Column('text')
+  outcome!: 'accepted' | PaymentRefusalCode;
+
+  @Column('bigint')
+  amountMinor!: number;
+
+  @Column('text')
+  currency!: string;
+
+  @Column('timestamptz')
+  bookedAt!: Date;
+}

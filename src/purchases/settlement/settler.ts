@@ -1,0 +1,36 @@
+import { Injectable } from '@nestjs/common';
+import { Coalescer } from '../../platform/async/coalescer.js';
+import { Bus } from '../../platform/bus/bus.js';
+import { SettleWins } from '../commands/settle-wins.js';
+import { StockMirror } from '../stock/stock-mirror.js';
+import { StockSync } from '../stock/stock-sync.js';
+import type { Win } from '../stock/terms.js';
+import { CommitSignal } from './commit-signal.js';
+
+const BATCH_SIZE = 500;
+
+/** "Settle and sync this sale": all that a job, the tick or anything else ever asks for. */
+@Injectable()
+export class Settler {
+  private readonly runs = new Coalescer<void>();
+
+  constructor(
+    private readonly bus: Bus,
+    private readonly mirror: StockMirror,
+    private readonly stockSync: StockSync,
+    private readonly commits: CommitSignal,
+  ) {}
+
+  /** Ends once every win that was pending at the call is in Postgres. */
+  settle(saleId: string): Promise<void> {
+    return this.runs.run(saleId, async () => {
+      let wins: Win[];
+      do {
+        wins = await this.mirror.pendingWins(saleId, BATCH_SIZE);
+        if (wins.length > 0) await this.bus.execute(new SettleWins(saleId, wins));
+        this.commits.announce();
+        await this.stockSync.sync(saleId);
+      } while (wins.length === BATCH_SIZE);
+    });
+  }
+}
