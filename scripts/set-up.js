@@ -34,6 +34,7 @@ function hashOfSources() {
 
 if (!dependenciesAreCurrent()) {
   // `npm install --omit=dev` runs this too, and must not get the compiler that it declined.
+  // A global install from git needs one, and npm does not provide it.
   if (process.env.npm_lifecycle_event === 'prepare' && !process.env.npm_config_global) {
     process.exit(0);
   }

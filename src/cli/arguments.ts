@@ -1,0 +1,46 @@
+import { InvalidArgumentError } from 'commander';
+
+const ROLES = ['staff', 'payments', 'admin'] as const;
+export type RoleName = (typeof ROLES)[number];
+
+/** An empty value is most often a shell variable that was never set. */
+export function text(value: string): string {
+  if (value.trim() === '') throw new InvalidArgumentError('It must not be empty.');
+  return value;
+}
+
+/** Also takes 200,000 and 200_000. */
+export function wholeNumber(min: number, max: number): (value: string) => number {
+  return (value) => {
+    const isWhole = /^(\d+|\d{1,3}([,_]\d{3})+)$/.test(value.trim());
+    const number = Number(value.replaceAll(/[,_]/g, ''));
+    if (isWhole && number >= min && number <= max) return number;
+    throw new InvalidArgumentError(`It must be a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function uuid(value: string): string {
+  const id = value.trim().toLowerCase();
+  if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id)) return id;
+  throw new InvalidArgumentError('It must be a UUID.');
+}
+
+export const roles = listOf((item): RoleName => {
+  const role = ROLES.find((name) => name === item.toLowerCase().replace(/^flash-sale:/, ''));
+  if (!role) throw new InvalidArgumentError(`It must be one of ${ROLES.join(', ')}.`);
+  return role;
+});
+
+export const urls = listOf((item) => {
+  const url = URL.parse(item.includes('://') ? item : `http://${item}`);
+  if (url && /^https?:$/.test(url.protocol)) return url.href;
+  throw new InvalidArgumentError('It must be an http:// or https:// URL.');
+});
+
+/** The option may be repeated, or hold several values with commas between them. */
+function listOf<Item>(parse: (item: string) => Item) {
+  return (value: string, earlier: Item[] = []): Item[] => {
+    const items = value.split(/[\s,]+/).filter(Boolean);
+    return [...earlier, ...text(items.join()).split(',').map(parse)];
+  };
+}
