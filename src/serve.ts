@@ -11,6 +11,7 @@ import { corsOptions } from './platform/http/cors.js';
 import { Health } from './platform/http/health.js';
 import { HttpAdapter } from './platform/http/http-adapter.js';
 import { JsonLogger } from './platform/telemetry/log.js';
+import { ApiDocument } from './storefront/openapi/api-document.js';
 
 /** Enough for the whole crowd's connections to wait for `accept`, rather than be dropped. */
 const LISTEN_BACKLOG = 8192;
@@ -32,6 +33,7 @@ export async function serve(config: Config): Promise<Replica> {
     { logger, abortOnError: false },
   );
   if (config.CORS_ORIGINS) app.enableCors(corsOptions(config.CORS_ORIGINS));
+  app.get(ApiDocument).describe(app);
 
   await app.init();
   const listening = app.listen({ port: config.PORT, host: config.HOST, backlog: LISTEN_BACKLOG });

@@ -1,7 +1,6 @@
-import { IsOptional } from 'class-validator';
-import { Omittable, Text } from '../platform/http/fields.js';
+import { Nullable, Omittable, Text } from '../platform/http/fields.js';
 
-const Description = () => Text(2000, 0);
+export const Description = () => Text(2000, 0);
 
 export class NewProduct {
   @Text()
@@ -10,7 +9,8 @@ export class NewProduct {
   @Text()
   readonly sku!: string;
 
-  @IsOptional()
+  @Omittable()
+  @Nullable()
   @Description()
   readonly description?: string | null;
 }
@@ -24,7 +24,8 @@ export class ProductPatch {
   @Text()
   readonly sku?: string;
 
-  @IsOptional()
+  @Omittable()
+  @Nullable()
   @Description()
   readonly description?: string | null;
 }

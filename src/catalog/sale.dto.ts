@@ -1,8 +1,10 @@
-import { IsBoolean, IsOptional } from 'class-validator';
 import {
+  About,
   Amount,
   Currency,
+  Flag,
   Integer,
+  Nullable,
   Omittable,
   Opaque,
   Time,
@@ -38,31 +40,36 @@ export class NewSale {
   @Time()
   readonly endsAt!: Date;
 
-  @IsOptional()
+  @Omittable()
+  @Nullable()
   @Amount()
   readonly listPriceMinor?: number | null;
 
-  /** How long a winner has to pay. Without it, a win is confirmed at once. */
-  @IsOptional()
+  @About('How long a winner has to pay. Without it, a win is confirmed at once.')
+  @Omittable()
+  @Nullable()
   @Integer(1, MAX_HOLD_SECONDS)
   readonly holdSeconds?: number | null;
 
-  /** Defaults to the store in the caller's token. */
-  @IsOptional()
+  @About("Defaults to the store in the caller's token.")
+  @Omittable()
+  @Nullable()
   @Opaque()
   readonly store?: string | null;
 
-  @IsBoolean()
+  @Omittable()
+  @Flag()
   readonly published: boolean = true;
 }
 
 export class SalePatch {
-  /** Cannot rise once the sale has opened. */
+  @About('Cannot rise once the sale has opened.')
   @Omittable()
   @Amount()
   readonly priceMinor?: number;
 
-  @IsOptional()
+  @Omittable()
+  @Nullable()
   @Amount()
   readonly listPriceMinor?: number | null;
 
@@ -70,22 +77,22 @@ export class SalePatch {
   @Time()
   readonly startsAt?: Date;
 
-  /** A time in the past closes the sale now. */
+  @About('A time in the past closes the sale now.')
   @Omittable()
   @Time()
   readonly endsAt?: Date;
 
   @Omittable()
-  @IsBoolean()
+  @Flag()
   readonly paused?: boolean;
 
   @Omittable()
-  @IsBoolean()
+  @Flag()
   readonly published?: boolean;
 }
 
 export class NewStockAdjustment {
-  /** Picked by the caller, so that a retry applies once. */
+  @About('Picked by the caller, so that a retry applies once.')
   @Uuid()
   readonly id!: string;
 

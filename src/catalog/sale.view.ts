@@ -1,5 +1,17 @@
+import { ApiProperty } from '@nestjs/swagger';
 import { LessThan, MoreThan, type FindOptionsWhere } from 'typeorm';
 import type { Session } from '../platform/database/database.js';
+import {
+  About,
+  Amount,
+  Count,
+  Currency,
+  Flag,
+  Nullable,
+  Opaque,
+  Time,
+  Uuid,
+} from '../platform/http/fields.js';
 import { pageOf, type Page } from '../platform/http/page.js';
 import type { Refusal } from '../platform/http/refusal.js';
 import { Sale } from './entities/sale.entity.js';
@@ -9,19 +21,50 @@ import type { SalesQuery } from './sale.dto.js';
 
 /** Nothing here depends on the clock or on purchases, so only an edit makes it stale. */
 export class SaleView {
+  @Uuid()
   readonly id!: string;
+
+  @Opaque()
   readonly org!: string;
+
+  @Nullable()
+  @Opaque()
   readonly store!: string | null;
+
+  @Uuid()
   readonly productId!: string;
+
+  @ApiProperty()
   readonly product!: ProductView;
+
+  @About('Every unit of the sale, taken or not. Its availability says how many remain.')
+  @Count()
   readonly stock!: number;
+
+  @Amount()
   readonly priceMinor!: number;
+
+  @Nullable()
+  @Amount()
   readonly listPriceMinor!: number | null;
+
+  @Currency()
   readonly currency!: string;
+
+  @Time()
   readonly startsAt!: Date;
+
+  @Time()
   readonly endsAt!: Date;
+
+  @Nullable()
+  @Count()
   readonly holdSeconds!: number | null;
+
+  @Flag()
   readonly paused!: boolean;
+
+  @Flag()
   readonly published!: boolean;
 }
 

@@ -1,13 +1,11 @@
-import { readFileSync } from 'node:fs';
 import { Command } from 'commander';
+import { MANIFEST } from '../platform/manifest.js';
 import { roles, text, urls, uuid, wholeNumber } from './arguments.js';
 import { loadDotEnv } from './dot-env.js';
 import type { RushOptions } from './rush/rush.js';
 import type { TokenOptions } from './token.js';
 
-const { version, description } = JSON.parse(
-  readFileSync(new URL('../../package.json', import.meta.url), 'utf8'),
-) as { version: string; description: string };
+const { version, description } = MANIFEST;
 
 // Each action imports its own code, so that no command waits for another's dependencies to load.
 export const program = new Command('flash-sale')

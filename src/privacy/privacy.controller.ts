@@ -1,11 +1,14 @@
 import { Controller, Delete, HttpCode, Param } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { Roles } from '../auth/access.js';
 import { ADMIN } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
+import { Operation } from '../platform/http/operation.js';
 import { validated } from '../platform/http/validation.js';
 import { BuyerPath } from './buyer.dto.js';
 import { EraseBuyer } from './commands/erase-buyer.js';
 
+@ApiTags('Operations')
 @Controller('v1/buyers')
 export class PrivacyController {
   constructor(private readonly bus: Bus) {}
@@ -13,7 +16,8 @@ export class PrivacyController {
   @Delete(':buyerId')
   @HttpCode(204)
   @Roles(ADMIN)
-  erase(@Param(validated) { buyerId }: BuyerPath) {
+  @Operation("Erase a buyer's id and email, keeping the totals", { refuses: ['sale_open'] })
+  eraseBuyer(@Param(validated) { buyerId }: BuyerPath) {
     return this.bus.execute(new EraseBuyer(buyerId));
   }
 }

@@ -1,16 +1,21 @@
 import { Controller, Get, Post, Query } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { CurrentCaller, Public, SignedIn } from '../auth/access.js';
 import { Caller } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
+import { Operation } from '../platform/http/operation.js';
 import { PageQuery } from '../platform/http/page.js';
 import { Id, NoBody, validated } from '../platform/http/validation.js';
 import { ExactLimitOnly } from '../rate-limit/rate-limit.guard.js';
 import { Buy } from './commands/buy.js';
+import { PurchaseView } from './purchase.view.js';
 import { GetAvailability } from './queries/get-availability.js';
 import { GetOwnPurchase } from './queries/get-own-purchase.js';
 import { ListBestSellers } from './queries/list-best-sellers.js';
 import { ListOwnPurchases } from './queries/list-own-purchases.js';
+import { AvailabilityView, BestSellersView } from './stock.view.js';
 
+@ApiTags('Buying')
 @Controller('v1')
 export class BuyingController {
   constructor(private readonly bus: Bus) {}
@@ -18,31 +23,44 @@ export class BuyingController {
   @Post('sales/:saleId/purchases')
   @SignedIn()
   @ExactLimitOnly()
+  @Operation('Buy one unit. Repeating it is safe', {
+    returns: PurchaseView,
+    outcomes: {
+      200: 'The buyer already holds this purchase.',
+      201: 'Won, and committed in Postgres.',
+      202: 'A unit is set aside but not yet committed, so it is no promise. Poll Location.',
+    },
+    refuses: ['sold_out', 'not_started', 'paused', 'ended'],
+  })
   buy(@Id('saleId') saleId: string, @CurrentCaller() buyer: Caller, @NoBody() _: void) {
     return this.bus.execute(new Buy(saleId), buyer);
   }
 
   @Get('sales/:saleId/purchases/me')
   @SignedIn()
+  @Operation('Read your latest purchase in a sale', { returns: PurchaseView })
   didIWin(@Id('saleId') saleId: string, @CurrentCaller() buyer: Caller) {
     return this.bus.execute(new GetOwnPurchase(saleId), buyer);
   }
 
   @Get('me/purchases')
   @SignedIn()
-  listOwn(@Query(validated) page: PageQuery, @CurrentCaller() buyer: Caller) {
+  @Operation('List your purchases, newest first', { lists: PurchaseView, cached: true })
+  listOwnPurchases(@Query(validated) page: PageQuery, @CurrentCaller() buyer: Caller) {
     return this.bus.execute(new ListOwnPurchases(page), buyer);
   }
 
   @Get('sales/:saleId/availability')
   @Public()
-  availability(@Id('saleId') saleId: string) {
+  @Operation("Read a sale's state and stock", { returns: AvailabilityView, cached: true })
+  getAvailability(@Id('saleId') saleId: string) {
     return this.bus.execute(new GetAvailability(saleId));
   }
 
   @Get('best-sellers')
   @Public()
-  bestSellers() {
+  @Operation('Rank products by units sold', { returns: BestSellersView, cached: true })
+  listBestSellers() {
     return this.bus.execute(new ListBestSellers());
   }
 }

@@ -1,14 +1,13 @@
-import { IsIn } from 'class-validator';
-import { Amount, Currency, Omittable, Opaque } from '../platform/http/fields.js';
+import { About, Amount, Currency, Omittable, OneOf, Opaque } from '../platform/http/fields.js';
 import { PageQuery } from '../platform/http/page.js';
 import { STORED_STATUSES, type StoredStatus } from './lifecycle.js';
 
 export class NewPayment {
-  /** The payment provider's id. What becomes of it is final, so a retry gets the same answer. */
+  @About("The payment provider's id. What becomes of it is final, so a retry gets the same answer.")
   @Opaque()
   readonly reference!: string;
 
-  /** If given, it must be the purchase's price. */
+  @About("If given, it must be the purchase's price.")
   @Omittable()
   @Amount()
   readonly amountMinor?: number;
@@ -19,19 +18,19 @@ export class NewPayment {
 }
 
 export class Cancellation {
-  /** Cancel only if this reference paid for the purchase. */
+  @About('Cancel only if this reference paid for the purchase.')
   @Omittable()
   @Opaque()
   readonly reference?: string;
 
-  /** Cancel only if the purchase has this status. */
+  @About('Cancel only if the purchase has this status.')
   @Omittable()
-  @IsIn(STORED_STATUSES)
+  @OneOf(STORED_STATUSES)
   readonly ifStatus?: StoredStatus;
 }
 
 export class PurchasesQuery extends PageQuery {
   @Omittable()
-  @IsIn(STORED_STATUSES)
+  @OneOf(STORED_STATUSES)
   readonly status?: StoredStatus;
 }

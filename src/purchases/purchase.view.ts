@@ -1,29 +1,75 @@
 import type { Caller } from '../auth/caller.js';
 import { snakeCase } from '../platform/database/columns.js';
+import {
+  About,
+  Amount,
+  Count,
+  Currency,
+  Nullable,
+  OneOf,
+  Opaque,
+  Text,
+  Time,
+  Uuid,
+} from '../platform/http/fields.js';
 import { notFound } from '../platform/http/refusal.js';
-import type { Status, StoredStatus } from './lifecycle.js';
+import { STORED_STATUSES, type Status, type StoredStatus } from './lifecycle.js';
 import type { Terms, Win } from './stock/terms.js';
 
 export const NO_SUCH_PURCHASE = notFound('purchase');
 
 export class PurchaseView {
+  @Uuid()
   readonly id!: string;
+
+  @Uuid()
   readonly saleId!: string;
+
+  @Opaque()
   readonly buyerId!: string;
+
+  @Opaque()
   readonly org!: string;
+
+  @Nullable()
+  @Opaque()
   readonly store!: string | null;
+
+  @Text()
   readonly sku!: string;
+
+  @OneOf(['pending', ...STORED_STATUSES])
   readonly status!: Status;
-  /** The price in force when the unit was taken. */
+
+  @About('The price in force when the unit was taken.')
+  @Amount()
   readonly priceMinor!: number;
+
+  @Currency()
   readonly currency!: string;
+
+  @Time()
   readonly purchasedAt!: Date;
-  /** When an unpaid hold ends. */
+
+  @About('When an unpaid hold ends.')
+  @Nullable()
+  @Time()
   readonly expiresAt!: Date | null;
+
+  @Nullable()
+  @Time()
   readonly paidAt!: Date | null;
+
+  @Nullable()
+  @Time()
   readonly cancelledAt!: Date | null;
+
+  @Nullable()
+  @Opaque()
   readonly paymentReference!: string | null;
-  /** Grows with each change, and so orders webhooks. 0 while pending. */
+
+  @About('Grows with each change, and so orders webhooks. 0 while pending.')
+  @Count()
   readonly version!: number;
 }
 

@@ -1,18 +1,31 @@
-import { applyDecorators } from '@nestjs/common';
+import { applyDecorators, type Type } from '@nestjs/common';
+import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
-import { ValidateBy, ValidateIf, isISO4217CurrencyCode, isRFC3339, isUUID } from 'class-validator';
+import {
+  ValidateBy,
+  ValidateIf,
+  isIn,
+  isISO4217CurrencyCode,
+  isRFC3339,
+  isUUID,
+} from 'class-validator';
 import { DateTime } from 'luxon';
 import { MAX_ID_LENGTH } from './limits.js';
 
 const MAX_AMOUNT_MINOR = 1_000_000_000_000;
 
-/** `parse` brings a string to its usual form; `expected` finishes the sentence "field must be …". */
+/**
+ * Checks a field and gives it its OpenAPI schema. `expected` finishes the sentence "field must
+ * be …", and `parse` brings a string to its usual form.
+ */
 export function Field(
+  schema: ApiPropertyOptions,
   expected: string,
   validate: (value: unknown) => boolean,
   parse: (text: string) => unknown = (text) => text,
 ): PropertyDecorator {
   return applyDecorators(
+    ApiProperty(schema),
     Transform(({ value }): unknown => (typeof value === 'string' ? parse(value) : value)),
     ValidateBy({
       name: 'field',
@@ -24,8 +37,20 @@ export function Field(
   );
 }
 
-/** May be left out. Unlike `IsOptional`, it does not let `null` through. */
-export const Omittable = () => ValidateIf((_, value) => value !== undefined);
+export const About = (description: string) => ApiProperty({ description });
+
+/** May be left out, and is then what its class initializes it to. It does not let `null` through. */
+export const Omittable = (): PropertyDecorator => (prototype, field) => {
+  const blank = new (prototype.constructor as Type<Record<string | symbol, unknown>>)();
+  ApiProperty({ required: false, default: blank[field] })(prototype, field);
+  ValidateIf((_, value) => value !== undefined)(prototype, field);
+};
+
+export const Nullable = () =>
+  applyDecorators(
+    ApiProperty({ nullable: true }),
+    ValidateIf((_, value) => value !== null),
+  );
 
 /** Postgres cannot store NUL, and half a surrogate pair would be saved as other text. */
 export function isText(value: unknown, maxLength = MAX_ID_LENGTH, minLength = 1): value is string {
@@ -40,16 +65,23 @@ export function isText(value: unknown, maxLength = MAX_ID_LENGTH, minLength = 1)
 
 export const Text = (maxLength = MAX_ID_LENGTH, minLength = 1) =>
   Field(
+    { type: 'string', minLength, maxLength },
     `text of ${minLength} to ${maxLength} characters, with no NUL`,
     (value) => isText(value, maxLength, minLength),
     (text) => text.trim(),
   );
 
 /** Somebody else's identifier, which is kept exactly as it is given. */
-export const Opaque = () => Field(`text of 1 to ${MAX_ID_LENGTH} characters, with no NUL`, isText);
+export const Opaque = () =>
+  Field(
+    { type: 'string', minLength: 1, maxLength: MAX_ID_LENGTH },
+    `text of 1 to ${MAX_ID_LENGTH} characters, with no NUL`,
+    isText,
+  );
 
 export const Uuid = () =>
   Field(
+    { type: 'string', format: 'uuid' },
     'a UUID',
     (value) => isUUID(value, 'loose'),
     (text) => text.toLowerCase(),
@@ -57,20 +89,36 @@ export const Uuid = () =>
 
 export const Integer = (min: number, max: number, parse?: (text: string) => unknown) =>
   Field(
+    { type: 'integer', minimum: min, maximum: max },
     `a whole number from ${min} to ${max}`,
     (value) => typeof value === 'number' && Number.isInteger(value) && value >= min && value <= max,
     parse,
   );
 
+/** For responses, where a number has no bound to check. */
+export const Count = () => ApiProperty({ type: 'integer' });
+
 export const Amount = () => Integer(0, MAX_AMOUNT_MINOR);
 
+export const Flag = () =>
+  Field({ type: 'boolean' }, 'true or false', (value) => typeof value === 'boolean');
+
+export const OneOf = (values: readonly string[]) =>
+  Field({ type: 'string', enum: [...values] }, `one of ${values.join(', ')}`, (value) =>
+    isIn(value, values),
+  );
+
 export const Currency = () =>
-  Field('an ISO 4217 code, such as EUR', isISO4217CurrencyCode, (text) =>
-    text.trim().toUpperCase(),
+  Field(
+    { type: 'string', pattern: '^[A-Za-z]{3}$', example: 'EUR' },
+    'an ISO 4217 code, such as EUR',
+    isISO4217CurrencyCode,
+    (text) => text.trim().toUpperCase(),
   );
 
 export const Time = () =>
   Field(
+    { type: 'string', format: 'date-time' },
     'an RFC 3339 time with an offset, such as 2030-06-01T12:00:00Z, from 1970 to 2199',
     (value) => value instanceof Date && value.getTime() >= 0 && value.getUTCFullYear() < 2200,
     (text) => {

@@ -1,10 +1,14 @@
 import { Controller, Get, Header } from '@nestjs/common';
+import { ApiTags } from '@nestjs/swagger';
 import { Unguarded } from './access-rule.js';
 import { Health } from './health.js';
+import { LivenessView, ReadinessView } from './health.view.js';
+import { Operation } from './operation.js';
 import { unavailable } from './refusal.js';
 
 const DRAINING = unavailable('This replica is shutting down.');
 
+@ApiTags('Operations')
 @Controller('health')
 export class HealthController {
   constructor(private readonly health: Health) {}
@@ -12,7 +16,8 @@ export class HealthController {
   @Get('live')
   @Unguarded()
   @Header('cache-control', 'no-store')
-  live() {
+  @Operation('Is the process running?', { returns: LivenessView })
+  checkLive() {
     return { status: 'ok' };
   }
 
@@ -20,7 +25,11 @@ export class HealthController {
   @Get('ready')
   @Unguarded()
   @Header('cache-control', 'no-store')
-  ready() {
+  @Operation('Does this replica take requests?', {
+    returns: ReadinessView,
+    refuses: ['unavailable'],
+  })
+  checkReady() {
     const { isDraining, stores } = this.health;
     const status = Object.values(stores).includes('down') ? 'degraded' : 'ok';
     return isDraining ? DRAINING : { status, ...stores };

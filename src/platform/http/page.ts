@@ -1,12 +1,14 @@
-import { Field, Integer, Omittable } from './fields.js';
+import { About, Field, Integer, Omittable } from './fields.js';
 
 export class PageQuery {
+  @Omittable()
   @Integer(1, 500, Number)
   readonly limit: number = 50;
 
   /** The ordinal of the last item seen. Lists seek to it, so a deep page costs what the first does. */
+  @About('The `nextCursor` of the page before.')
   @Omittable()
-  @Field('the nextCursor of an earlier page', Number.isSafeInteger, (text) =>
+  @Field({ type: 'string' }, 'the nextCursor of an earlier page', Number.isSafeInteger, (text) =>
     Number(/^after:(\d+)$/.exec(Buffer.from(text, 'base64url').toString())?.[1]),
   )
   readonly cursor?: number;
