@@ -114,12 +114,12 @@ describe('real responses match the document', () => {
     await call(shop.anonymous(), 'checkLive', 200);
     await call(shop.anonymous(), 'checkReady', 200);
 
-    await shop.postgres.freeze();
+    shop.postgres.freeze();
     try {
       await call(shop.buyer(), 'buy', 202, { saleId });
       await call(shop.staff(), 'listSalePurchases', 'unavailable', { saleId });
     } finally {
-      await shop.postgres.resume();
+      shop.postgres.resume();
     }
   });
 
