@@ -28,7 +28,7 @@ export function callerReader(config: Config): (claims: TokenClaims) => Caller {
     if (config.JWT_ISSUER && claims.iss !== config.JWT_ISSUER) {
       throw new InvalidClaim('The token is from another issuer.');
     }
-    if (config.JWT_AUDIENCE && ![audienceIn(claims)].flat().includes(config.JWT_AUDIENCE)) {
+    if (config.JWT_AUDIENCE && !names(audienceIn(claims), config.JWT_AUDIENCE)) {
       throw new InvalidClaim('The token is for another audience.');
     }
     const id = identifier('sub', claims.sub);
@@ -55,9 +55,13 @@ function claimAt(pointer: string): (claims: TokenClaims) => unknown {
     undefined;
 }
 
+function names(claim: unknown, name: string): boolean {
+  return Array.isArray(claim) ? claim.includes(name) : claim === name;
+}
+
 function ourRoles(claim: unknown): readonly Role[] {
-  const names: unknown = typeof claim === 'string' ? claim.split(/\s+/) : claim;
-  return Array.isArray(names) ? ROLES.filter((role) => names.includes(role)) : NO_ROLES;
+  const listed: unknown = typeof claim === 'string' ? claim.split(/\s+/) : claim;
+  return Array.isArray(listed) ? ROLES.filter((role) => listed.includes(role)) : NO_ROLES;
 }
 
 function identifier(name: string, claim: unknown): string {

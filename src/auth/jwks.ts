@@ -1,6 +1,7 @@
 import { KeyObject } from 'node:crypto';
 import { createDecoder, type Algorithm } from 'fast-jwt';
 import { createRemoteJWKSet, errors, type JWSHeaderParameters } from 'jose';
+import { LRUCache } from 'lru-cache';
 import { Unavailable } from '../platform/errors.js';
 import { InvalidClaim } from './claims.js';
 import { signatureCheck, type SignatureCheck } from './signature.js';
@@ -27,10 +28,14 @@ const decode = createDecoder({ complete: true });
 /** The issuer's public keys. jose fetches and picks them; fast-jwt checks, as it needs no thread hop. */
 export class Jwks {
   private readonly keySet;
-  private readonly checks = new WeakMap<object, SignatureCheck>();
-  private trusted = new Set<string>();
+  // The tokens of one key share their header, so only the first of them waits for jose.
+  private readonly checksByHeader = new LRUCache<string, SignatureCheck>({ max: 100 });
+  private published: string[] = [];
 
-  constructor(url: string) {
+  constructor(
+    url: string,
+    private readonly onKeyWithdrawn: () => void,
+  ) {
     this.keySet = createRemoteJWKSet(new URL(url), {
       cooldownDuration: FETCH_COOLDOWN_MS,
       timeoutDuration: 2000,
@@ -39,7 +44,19 @@ export class Jwks {
     });
   }
 
-  async checkFor(token: string): Promise<SignatureCheck> {
+  checkFor(token: string): SignatureCheck | Promise<SignatureCheck> {
+    const header = token.slice(0, token.indexOf('.'));
+    return this.checksByHeader.get(header) ?? this.findCheck(token, header);
+  }
+
+  async refresh(): Promise<void> {
+    await this.keySet.reload().catch((cause: unknown) => {
+      throw unreadable(cause);
+    });
+    this.noticeWithdrawals();
+  }
+
+  private async findCheck(token: string, encodedHeader: string): Promise<SignatureCheck> {
     const { header } = decode(token) as { header: JWSHeaderParameters };
     const algorithm = ALGORITHMS.find((name) => name === header.alg);
     if (!algorithm) throw new InvalidClaim('The token algorithm is not allowed.');
@@ -50,29 +67,20 @@ export class Jwks {
         ? new InvalidClaim('The token does not name a key of the issuer.')
         : unreadable(cause);
     });
+    this.noticeWithdrawals();
 
-    let check = this.checks.get(key);
-    if (!check) {
-      const pem = KeyObject.from(key).export({ type: 'spki', format: 'pem' }).toString();
-      this.checks.set(key, (check = signatureCheck(pem, [algorithm])));
-      for (const published of this.published()) this.trusted.add(published);
-    }
+    const pem = KeyObject.from(key).export({ type: 'spki', format: 'pem' }).toString();
+    const check = signatureCheck(pem, [algorithm]);
+    this.checksByHeader.set(encodedHeader, check);
     return check;
   }
 
-  /** Fetches the keys again, and tells whether one that was in use has been withdrawn. */
-  async refresh(): Promise<boolean> {
-    await this.keySet.reload().catch((cause: unknown) => {
-      throw unreadable(cause);
-    });
-    const published = this.published();
-    const anyWithdrawn = [...this.trusted].some((key) => !published.includes(key));
-    this.trusted = new Set(published);
-    return anyWithdrawn;
-  }
-
-  private published(): string[] {
-    return this.keySet.jwks()?.keys.map((key) => JSON.stringify(key)) ?? [];
+  private noticeWithdrawals(): void {
+    const before = this.published;
+    this.published = this.keySet.jwks()?.keys.map((key) => JSON.stringify(key)) ?? [];
+    if (before.every((key) => this.published.includes(key))) return;
+    this.checksByHeader.clear();
+    this.onKeyWithdrawn();
   }
 }
 

@@ -22,7 +22,7 @@ export type Identity = Caller | Refusal;
 /** Turns an Authorization header into a caller. A token is verified once, not on every click. */
 @Injectable()
 export class TokenVerifier {
-  private readonly keys: Jwks | SignatureCheck;
+  private readonly checkFor: (token: string) => SignatureCheck | Promise<SignatureCheck>;
   private readonly readCaller: (claims: TokenClaims) => Caller;
   // Keyed by digest, so that an entry's size does not depend on the issuer's tokens.
   private readonly remembered = new LRUCache<string, { caller: Caller; expiresAt: number }>({
@@ -31,9 +31,15 @@ export class TokenVerifier {
 
   constructor(config: Config, background: Background) {
     this.readCaller = callerReader(config);
-    this.keys = config.JWT_JWKS_URL
-      ? this.follow(new Jwks(config.JWT_JWKS_URL), background)
-      : signatureCheck(config.JWT_SECRET ?? '', ['HS256']);
+    if (config.JWT_JWKS_URL) {
+      // When the issuer withdraws a key, the tokens that it signed must stop working too.
+      const jwks = new Jwks(config.JWT_JWKS_URL, () => this.remembered.clear());
+      background.every(KEY_REFRESH_MS, 'Jwks', () => jwks.refresh());
+      this.checkFor = (token) => jwks.checkFor(token);
+    } else {
+      const check = signatureCheck(config.JWT_SECRET ?? '', ['HS256']);
+      this.checkFor = () => check;
+    }
   }
 
   identify(authorization: string | undefined): Identity | Promise<Identity> {
@@ -44,8 +50,10 @@ export class TokenVerifier {
 
     const token = /^bearer +(.+)$/i.exec(authorization)?.[1];
     if (!token) return NO_TOKEN;
-    if (!(this.keys instanceof Jwks)) return this.verify(token, digest, this.keys);
-    return this.keys.checkFor(token).then((check) => this.verify(token, digest, check), refusalFor);
+    const check = this.checkFor(token);
+    return check instanceof Promise
+      ? check.then((found) => this.verify(token, digest, found), refusalFor)
+      : this.verify(token, digest, check);
   }
 
   private verify(token: string, digest: string, check: SignatureCheck): Identity {
@@ -57,14 +65,6 @@ export class TokenVerifier {
     } catch (error) {
       return refusalFor(error);
     }
-  }
-
-  /** When the issuer withdraws a key, the tokens that it signed must stop working too. */
-  private follow(jwks: Jwks, background: Background): Jwks {
-    background.every(KEY_REFRESH_MS, 'Jwks', async () => {
-      if (await jwks.refresh()) this.remembered.clear();
-    });
-    return jwks;
   }
 }
 
