@@ -1,5 +1,6 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Logger, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
@@ -26,6 +27,10 @@ export interface Replica {
 
 /** Starts one replica: HTTP, workers and the scheduler. */
 export async function serve(config: Config): Promise<Replica> {
+  // Requests wait for Redis in batches, so V8 sees their objects outlive a collection and starts to
+  // make them in the old generation. There, each one is garbage that takes time and memory.
+  setFlagsFromString('--no-allocation-site-pretenuring');
+
   const logger = new JsonLogger(config.LOG_LEVEL);
   const app = await NestFactory.create<NestFastifyApplication>(
     AppModule.forRoot(config),

@@ -1,5 +1,6 @@
-import { Controller, Get, Post, Query } from '@nestjs/common';
+import { Controller, Get, Post, Query, Res } from '@nestjs/common';
 import { ApiTags } from '@nestjs/swagger';
+import type { FastifyReply } from 'fastify';
 import { CurrentCaller, Public, SignedIn } from '../auth/access.js';
 import { Caller } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
@@ -32,8 +33,14 @@ export class BuyingController {
     },
     refuses: ['sold_out', 'not_started', 'paused', 'ended'],
   })
-  buy(@Id('saleId') saleId: string, @CurrentCaller() buyer: Caller, @NoBody() _: void) {
-    return this.bus.execute(new Buy(saleId), buyer);
+  async buy(
+    @Id('saleId') saleId: string,
+    @CurrentCaller() buyer: Caller,
+    @NoBody() _: void,
+    @Res() reply: FastifyReply,
+  ) {
+    // Sent here, which spares the busiest route Nest's search for streams in a returned value.
+    void (await this.bus.execute(new Buy(saleId), buyer)).send(reply);
   }
 
   @Get('sales/:saleId/purchases/me')

@@ -1,9 +1,12 @@
+import type { OutgoingHttpHeaders } from 'node:http';
 import type { FastifyReply } from 'fastify';
 
 export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** A response that is already serialized, so that one value can answer many requests. */
 export class Answer {
+  private contentLength?: string;
+
   constructor(
     readonly status: number,
     readonly headers: Readonly<Record<string, string>>,
@@ -14,8 +17,12 @@ export class Answer {
     return new Answer(status, { 'content-type': JSON_TYPE, ...headers }, JSON.stringify(value));
   }
 
+  /** Writes straight to Node's response: `reply.send` would parse the type and inspect the body. */
   send(reply: FastifyReply): FastifyReply {
-    return reply.code(this.status).headers(this.headers).send(this.body);
+    const headers = Object.assign(reply.getHeaders(), this.headers);
+    headers['content-length'] = this.contentLength ??= String(Buffer.byteLength(this.body));
+    reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body);
+    return reply;
   }
 
   /**

@@ -27,6 +27,21 @@ export class HttpAdapter extends FastifyAdapter {
     });
   }
 
+  /**
+   * Nest always adds an `onResponse` hook, for a `setOnResponseHook` that nothing here calls, and
+   * Fastify then listens to and times every response. This leaves that one hook out.
+   */
+  override setInstance<T>(instance: T): void {
+    const fastify = instance as { addHook: (name: string, hook: unknown) => unknown };
+    const addHook = fastify.addHook;
+    fastify.addHook = function (name, hook) {
+      if (name !== 'onResponse') return addHook.call(this, name, hook);
+      fastify.addHook = addHook;
+      return this;
+    };
+    super.setInstance(instance);
+  }
+
   /** Every body is JSON whatever its declared type, since `curl -d` and `fetch` declare others. */
   override registerParserMiddleware(): void {
     const utf8 = new TextDecoder('utf-8', { fatal: true });

@@ -7,7 +7,7 @@ import { IS_LIVE } from '../lifecycle.js';
 import { StockMirror } from './stock-mirror.js';
 import { isRetired } from './terms.js';
 
-const PAGE_SIZE = 1000;
+const PAGE_SIZE = 600;
 
 // One statement, so that the sale and its rows come from one snapshot.
 const SELECT_PAGE = `
