@@ -23,7 +23,7 @@ export interface Topology {
 const startAll = (nodes: RedisNode[]) => allSettled(nodes.map((node) => node.start()));
 const addressOf = ({ port }: RedisNode) => ({ host: LOOPBACK, port });
 const replicated = (site: Site) => [`masterauth ${site.password}`, 'repl-diskless-sync-delay 0'];
-const inStep = (replica: RedisNode) =>
+export const inStep = (replica: RedisNode) =>
   eventually(async () => assert.match(await replica.client.info('replication'), /link_status:up/));
 
 export async function standalone(site: Site, settings: string[]): Promise<Topology> {
