@@ -5,6 +5,7 @@ import { ADMIN, Caller, PAYMENTS, STAFF, type Staff } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
 import { WantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
+import { Unhurried } from '../platform/http/overload.guard.js';
 import { Id, validated } from '../platform/http/validation.js';
 import { CancelPurchase } from './commands/cancel-purchase.js';
 import { RecordPayment } from './commands/record-payment.js';
@@ -71,6 +72,7 @@ export class PurchasesController {
 
   @Get('sales/:saleId/audit')
   @Roles(STAFF, ADMIN)
+  @Unhurried()
   @Operation('Compare Redis with Postgres, buyer by buyer', { returns: AuditView })
   auditSale(@Id('saleId') saleId: string, @CurrentCaller() caller: Caller) {
     return this.bus.execute(new AuditSale(saleId), caller);

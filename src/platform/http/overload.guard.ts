@@ -1,13 +1,19 @@
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
+import { Reflector } from '@nestjs/core';
 import type { FastifyReply } from 'fastify';
 import { accessRuleOf } from './access-rule.js';
+import { ANSWER_TIMEOUT_MS } from './limits.js';
 import { unavailable } from './refusal.js';
 
 const OVERLOADED = unavailable('This replica is overloaded.');
+const TOO_LATE = unavailable('The request took too long, and may yet take effect.');
 
 /** A turn is too full only past both: a long pause alone, or a large quick burst, sheds nothing. */
 const MAX_TURN_REQUESTS = 1024;
 const MAX_TURN_MS = 100;
+
+/** The route's work grows with the data, so its caller is left to wait. */
+export const Unhurried = Reflector.createDecorator<void, true>({ transform: () => true });
 
 /**
  * Node reads every waiting request in one turn of its event loop, so a turn's length is the
@@ -18,6 +24,8 @@ export class OverloadGuard implements CanActivate {
   private turnRequests = 0;
   private turnBeganAt = 0;
 
+  constructor(private readonly reflector: Reflector) {}
+
   canActivate(context: ExecutionContext): true | Promise<never> {
     if (this.turnRequests++ === 0) {
       this.turnBeganAt = performance.now();
@@ -27,6 +35,20 @@ export class OverloadGuard implements CanActivate {
       this.turnRequests <= MAX_TURN_REQUESTS ||
       performance.now() - this.turnBeganAt < MAX_TURN_MS ||
       accessRuleOf(context.getHandler())?.kind === 'unguarded';
-    return admitted || OVERLOADED.halt(context.getArgByIndex<FastifyReply>(1));
+    const reply = context.getArgByIndex<FastifyReply>(1);
+    if (!admitted) return OVERLOADED.halt(reply);
+
+    const timer = setTimeout(this.giveUp, ANSWER_TIMEOUT_MS, context, reply);
+    reply.raw.on('close', () => clearTimeout(timer));
+    return true;
   }
+
+  /** Each store call has its own deadline, but a request that meets several would add them up. */
+  private readonly giveUp = (context: ExecutionContext, reply: FastifyReply): void => {
+    if (this.reflector.get(Unhurried, context.getHandler())) return;
+    // After a stall here, what the request waits for may be lying unread.
+    setImmediate(() => {
+      if (!reply.raw.headersSent) void TOO_LATE.send(reply);
+    });
+  };
 }
