@@ -4,14 +4,14 @@ import type { Faults } from '../../support/faults.js';
 import type { Shop } from '../../support/index.js';
 import { FREEZE_MS, type Fault } from './fault.js';
 
-function frozen(storeOf: (shop: Shop) => Faults): Fault {
+function frozen(storesOf: (shop: Shop) => Faults[]): Fault {
   return {
     stage: 'standalone',
     async strike(scene) {
       await scene.surge();
-      storeOf(scene.shop).freeze();
+      for (const store of storesOf(scene.shop)) store.freeze();
       await sleep(FREEZE_MS);
-      storeOf(scene.shop).resume();
+      for (const store of storesOf(scene.shop)) store.resume();
     },
   };
 }
@@ -55,7 +55,7 @@ export const STORE_FAULTS: Record<string, Fault> = {
     },
   },
 
-  'redis-frozen': { ...frozen(({ redis }) => redis), setsRedisBack: true },
+  'redis-frozen': { ...frozen(({ redis }) => [redis]), setsRedisBack: true },
 
   'redis-out-of-memory': {
     stage: 'standalone',
@@ -92,7 +92,9 @@ export const STORE_FAULTS: Record<string, Fault> = {
     },
   },
 
-  'postgres-frozen': frozen(({ postgres }) => postgres),
+  'postgres-frozen': frozen(({ postgres }) => [postgres]),
+
+  'both-frozen': { ...frozen(({ redis, postgres }) => [redis, postgres]), setsRedisBack: true },
 
   'replies-dropped': {
     stage: 'proxied',
