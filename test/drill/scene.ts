@@ -78,9 +78,7 @@ export class Scene {
 
   /** Buys in the quiet sale. */
   rush(buyers: Shoppers['buyers']) {
-    const buys = Promise.all(buyers.map((buyer) => this.quiet.buy(buyer)));
-    this.meanwhile(buys);
-    return buys;
+    for (const buyer of buyers) this.meanwhile(this.quiet.buy(buyer));
   }
 
   meanwhile(work: Promise<unknown>) {
