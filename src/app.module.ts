@@ -12,6 +12,7 @@ import { PrivacyModule } from './privacy/privacy.module.js';
 import { PurchasesModule } from './purchases/purchases.module.js';
 import { RateLimitGuard } from './rate-limit/rate-limit.guard.js';
 import { RateLimitModule } from './rate-limit/rate-limit.module.js';
+import { ReportsModule } from './reports/reports.module.js';
 import { StorefrontModule } from './storefront/storefront.module.js';
 
 /** In the order that a request meets them. */
@@ -25,6 +26,7 @@ const GUARDS = [OverloadGuard, AuthenticationGuard, RateLimitGuard, Authorizatio
     CatalogModule,
     PurchasesModule,
     PrivacyModule,
+    ReportsModule,
     StorefrontModule,
   ],
   providers: GUARDS.map((useClass) => ({ provide: APP_GUARD, useClass })),

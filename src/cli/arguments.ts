@@ -1,4 +1,5 @@
 import { InvalidArgumentError } from 'commander';
+import { isCalendarDate } from '../reports/calendar-date.js';
 
 const ROLES = ['staff', 'payments', 'admin'] as const;
 export type RoleName = (typeof ROLES)[number];
@@ -23,6 +24,11 @@ export function uuid(value: string): string {
   const id = value.trim().toLowerCase();
   if (/^[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}$/.test(id)) return id;
   throw new InvalidArgumentError('It must be a UUID.');
+}
+
+export function date(value: string): string {
+  if (isCalendarDate(value.trim())) return value.trim();
+  throw new InvalidArgumentError('It must be a date, such as 2030-06-01.');
 }
 
 export const roles = listOf((item): RoleName => {

@@ -1,6 +1,6 @@
 import { Command } from 'commander';
 import { MANIFEST } from '../platform/manifest.js';
-import { roles, text, urls, uuid, wholeNumber } from './arguments.js';
+import { date, roles, text, urls, uuid, wholeNumber } from './arguments.js';
 import { loadDotEnv } from './dot-env.js';
 import type { RushOptions } from './rush/rush.js';
 import type { TokenOptions } from './token.js';
@@ -60,6 +60,17 @@ program
   .option('--ttl <seconds>', 'how long it is valid', wholeNumber(1, 315_360_000), 3600)
   .addHelpText('after', '\nExample:\n  flash-sale token --role staff --org acme')
   .action(async (options: TokenOptions) => (await import('./token.js')).token(options));
+
+program
+  .command('report')
+  .summary('store the reports that are due, and send their mail')
+  .description(
+    'Run the nightly job once: store a report for each business day that has ended and has none, ' +
+      'and send the mail that is due. Safe to repeat, and beside running replicas. Exits with 1 ' +
+      'if the mail server cannot be used; the next run sends what is left.',
+  )
+  .option('--date <YYYY-MM-DD>', 'stop after this day, which must have ended', date)
+  .action(async (options: { date?: string }) => (await import('./report.js')).report(options));
 
 program
   .command('audit')

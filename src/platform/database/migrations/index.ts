@@ -1,3 +1,4 @@
 import { Selling1798848000000 } from './1798848000000-selling.js';
+import { Reports1798934400000 } from './1798934400000-reports.js';
 
-export const migrations = [Selling1798848000000];
+export const migrations = [Selling1798848000000, Reports1798934400000];

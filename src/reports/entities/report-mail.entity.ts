@@ -1,0 +1,35 @@
+import { Column, Entity, Generated, Index, PrimaryColumn } from 'typeorm';
+
+const KEY = { primaryKeyConstraintName: 'report_mails_pkey' };
+
+/** One recipient's mail for one day. It holds no buyer's id or address, so erasure has none to find. */
+@Entity('report_mails')
+@Index('report_mails_due', ['dueAt'], { where: `status = 'waiting'` })
+export class ReportMail {
+  @PrimaryColumn('date', KEY)
+  date!: string;
+
+  /** For a report, one of REPORT_RECIPIENTS. For a summary, the id of a purchase by that buyer. */
+  @PrimaryColumn({ type: 'text', collation: 'C', ...KEY })
+  recipient!: string;
+
+  @Column('text')
+  kind!: 'report' | 'summary';
+
+  @Column('uuid')
+  @Generated('uuid')
+  messageId!: string;
+
+  @Column('text', { default: 'waiting' })
+  status!: 'waiting' | 'sent' | 'undeliverable';
+
+  @Column('timestamptz', { default: () => 'now()' })
+  dueAt!: Date;
+
+  @Column('integer', { default: 0 })
+  deferrals!: number;
+
+  /** Of the server's latest refusal. Its text would repeat the address. */
+  @Column('integer', { nullable: true })
+  replyCode!: number | null;
+}
