@@ -3,6 +3,7 @@ import { randomUUID } from 'node:crypto';
 import { writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { daysAgo, sellAt } from './support/history.js';
 import { useShop } from './support/index.js';
 import { Contract } from './support/openapi.js';
 
@@ -89,6 +90,15 @@ describe('real responses match the document', () => {
     await call(shop.buyer(), 'buy', 'paused', { saleId: id });
     await call(shop.staff(), 'updateSale', 200, { id, body: { endsAt: inHours(-1) } });
     await call(shop.buyer(), 'buy', 'ended', { saleId: id });
+  });
+
+  test('a report', async () => {
+    const date = daysAgo(1);
+    await sellAt(shop, (await shop.createSale()).id, `${date}T12:00Z`, ['ann@buyer.example']);
+    await shop.cli(['report']);
+    await call(shop.staff(), 'listReports', 200);
+    await call(shop.admin(), 'getReport', 200, { date });
+    await call(shop.admin(), 'getReport', 200, { date, accept: 'text/csv' });
   });
 
   test('the refusals that routes share', async () => {
