@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { INestApplicationContext } from '@nestjs/common';
 import { BUSY } from '../lock/locks.js';
+import { Config } from '../platform/config/config.js';
 import { SetupError } from '../platform/errors.js';
 import { Calendar } from '../reports/calendar.js';
 import { MailQueue } from '../reports/mail/mail-queue.js';
@@ -24,6 +25,8 @@ export function report({ date }: { date?: string }): Promise<void> {
     for (const day of stored) console.log(`Stored the report for ${day}.`);
     if (stored.length === 0) {
       console.log(date ? `The report for ${date} is already stored.` : 'No report is due.');
+    } else if (!app.get(Config).SMTP_URL) {
+      console.log('SMTP_URL is not set, so no mail is sent.');
     }
     const waiting = await app.get(MailQueue).countWaiting();
     if (waiting > 0) console.log(`Mails that wait for a later run: ${waiting}`);
