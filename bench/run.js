@@ -8,7 +8,17 @@ import { withPostgres } from './harness/postgres.js';
 import { readResults, saveResult } from './harness/results.js';
 import { SERVICE } from './harness/server.js';
 
-const SCENARIOS = ['rush', 'stock', 'reads', 'blocked', 'minute', 'jwks', 'invalidation', 'wide'];
+const SCENARIOS = [
+  'rush',
+  'stock',
+  'reads',
+  'blocked',
+  'minute',
+  'jwks',
+  'invalidation',
+  'wide',
+  'report',
+];
 const PEERS = ['tuned', 'textbook', 'postgres-only', 'bare', 'cache-interceptor', 'bentocache'];
 const SERVERS = [SERVICE, ...PEERS];
 
@@ -30,7 +40,7 @@ program
     'Measures the built service beside its peers. With --only or --node-args, saves nothing.',
   )
   .addArgument(new Argument('[scenario...]', 'all by default').choices(SCENARIOS))
-  .option('--rounds <n>', 'interleaved rounds (default: 5; 1 for minute and wide)', count)
+  .option('--rounds <n>', 'interleaved rounds (default: 5; 1 for minute, wide and report)', count)
   .option('--seconds <n>', 'when to cut each load (default: set by the scenario)', count)
   .option('--only <servers>', `some of ${SERVERS.join(',')}`, servers)
   .option('--node-args <args>', 'for the service; --cpu-prof writes to bench/.data', (text) =>
