@@ -4,7 +4,7 @@ import { CROWD, WARM_UP_CROWD, sharedSecret } from '../harness/identity.js';
 import { interleave } from '../harness/rounds.js';
 import { SERVICE } from '../harness/server.js';
 
-export const defaults = { seconds: 4 };
+export const defaults = { seconds: 8 };
 
 async function sellToEveryone(rig, crowd) {
   const saleId = await rig.openSale(CROWD);

@@ -41,16 +41,15 @@ export class Ledger {
   constructor(private readonly webhooks: Webhooks) {}
 
   /** Stores wins as live purchases, skipping those whose id is known or whose buyer has one. */
-  async admit(tx: Transaction, sale: SaleState, wins: Win[]): Promise<string[]> {
+  async admit(tx: Transaction, sale: SaleState, wins: Win[]): Promise<StoredPurchase[]> {
     const status = sale.holdSeconds === null ? 'confirmed' : 'reserved';
-    const columns = this.webhooks.isEnabled ? PURCHASE_COLUMNS : 'p.id';
     const admitted = await tx.query<StoredPurchase>(
-      `${INSERT_WINS} ON CONFLICT DO NOTHING RETURNING ${columns}`,
+      `${INSERT_WINS} ON CONFLICT DO NOTHING RETURNING ${PURCHASE_COLUMNS}`,
       insertParameters(sale, wins, status),
     );
     this.announce(tx, sale, wins);
     for (const purchase of admitted) this.notify(tx, sale, status, purchase);
-    return admitted.map(({ id }) => id);
+    return admitted;
   }
 
   /** Stores wins as rejected. A known one only gets a new `seq`, so that sync clears it again. */

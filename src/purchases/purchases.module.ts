@@ -23,7 +23,7 @@ import { ListBestSellersHandler } from './queries/list-best-sellers.js';
 import { ListOwnPurchasesHandler } from './queries/list-own-purchases.js';
 import { ListSalePurchasesHandler } from './queries/list-sale-purchases.js';
 import { Ranking } from './ranking/ranking.js';
-import { CommitSignal } from './settlement/commit-signal.js';
+import { WaitingRoom } from './settlement/waiting-room.js';
 import { SettleQueue } from './settlement/settle-queue.js';
 import { Settler } from './settlement/settler.js';
 import { Tick } from './settlement/tick.js';
@@ -48,7 +48,7 @@ import { StockSync } from './stock/stock-sync.js';
     ListOwnPurchasesHandler,
     ListSalePurchasesHandler,
     Claims,
-    CommitSignal,
+    WaitingRoom,
     HoldExpiry,
     Ledger,
     PurchaseReader,

@@ -25,7 +25,7 @@ const WEBHOOK = new Topic<WebhookEvent>('webhook', {
 /** Sends events to the operator's URL, signed as Standard Webhooks describes. */
 @Injectable()
 export class Webhooks {
-  readonly isEnabled: boolean = false;
+  private readonly isEnabled: boolean = false;
 
   constructor({ WEBHOOK_URL, WEBHOOK_SECRET }: Config, subscriptions: Subscriptions) {
     if (!WEBHOOK_URL || !WEBHOOK_SECRET) return;

@@ -8,7 +8,7 @@ import { Refusal } from '../../platform/http/refusal.js';
 import { isLive } from '../lifecycle.js';
 import { PurchaseReader } from '../purchase-reader.js';
 import { PurchaseView } from '../purchase.view.js';
-import { CommitSignal } from '../settlement/commit-signal.js';
+import { WaitingRoom } from '../settlement/waiting-room.js';
 import { SettleQueue } from '../settlement/settle-queue.js';
 import { Claims, REFUSALS, type Claim } from '../stock/claims.js';
 import { StockSync } from '../stock/stock-sync.js';
@@ -32,7 +32,7 @@ export class BuyHandler {
     private readonly claims: Claims,
     private readonly stockSync: StockSync,
     private readonly queue: SettleQueue,
-    private readonly commits: CommitSignal,
+    private readonly waitingRoom: WaitingRoom,
     private readonly purchases: PurchaseReader,
   ) {}
 
@@ -52,7 +52,7 @@ export class BuyHandler {
       if (claim !== 'not_ready') {
         const { id, isNew, pending } = claim;
         const purchase = pending
-          ? await inTime(this.committed(pending, deadline)).catch(() => undefined)
+          ? await this.committed(pending, deadline)
           : await inTime(this.purchases.byId(id));
         if (purchase && isLive(purchase)) return Answer.json(isNew ? 201 : 200, purchase);
         if (!purchase && pending) return accepted(pending);
@@ -67,15 +67,9 @@ export class BuyHandler {
     throw new Unavailable('Redis keeps falling behind Postgres');
   }
 
-  private async committed({ id, saleId }: PurchaseView, deadline: number) {
+  private committed({ id, saleId }: PurchaseView, deadline: number) {
     this.queue.request(saleId);
-    while (performance.now() < deadline) {
-      await this.commits.next();
-      // Postgres may be back before the deadline, and the win is safe in Redis meanwhile.
-      const purchase = await this.purchases.byId(id).catch(() => undefined);
-      if (purchase) return purchase;
-    }
-    return undefined;
+    return this.waitingRoom.wait(id, deadline);
   }
 
   private async answerRetired(sale: SaleState, buyer: Caller): Promise<Answer> {

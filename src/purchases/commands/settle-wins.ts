@@ -3,9 +3,11 @@ import { freeUnits, lockSale } from '../../catalog/sale-state.js';
 import { Transaction } from '../../outbox/transaction.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { Ledger } from '../ledger.js';
+import type { StoredPurchase } from '../purchase.view.js';
 import { RETIRES_AFTER_MS, type Win } from '../stock/terms.js';
 
-export class SettleWins extends Message<void> {
+/** Gives the purchases that it made live. */
+export class SettleWins extends Message<StoredPurchase[]> {
   constructor(
     readonly saleId: string,
     readonly wins: Win[],
@@ -22,7 +24,8 @@ export class SettleWinsHandler {
   @Invalidates('purchases', 'stock')
   async execute({ saleId, wins }: SettleWins, _: void, tx: Transaction) {
     const sale = await lockSale(tx, saleId);
-    if (!sale) return tx.changed();
+    tx.changed();
+    if (!sale) return [];
 
     // Only a Redis restored from before the sale was closed takes wins this late.
     const cutOff = sale.finishesAt.getTime() + RETIRES_AFTER_MS;
@@ -31,13 +34,20 @@ export class SettleWinsHandler {
       .sort((a, b) => a.purchasedAt - b.purchasedAt);
 
     const free = freeUnits(sale);
-    const admitted = new Set<string>();
-    while (queue.length > 0 && admitted.size < free) {
-      const next = queue.splice(0, free - admitted.size);
-      for (const id of await this.ledger.admit(tx, sale, next)) admitted.add(id);
+    const admitted: StoredPurchase[] = [];
+    while (queue.length > 0 && admitted.length < free) {
+      const next = queue.splice(0, free - admitted.length);
+      admitted.push(...(await this.ledger.admit(tx, sale, next)));
     }
 
-    const others = wins.filter(({ id }) => !admitted.has(id));
-    if (others.length > 0) await this.ledger.reject(tx, sale, others);
+    if (admitted.length < wins.length) {
+      const live = new Set(admitted.map(({ id }) => id));
+      await this.ledger.reject(
+        tx,
+        sale,
+        wins.filter(({ id }) => !live.has(id)),
+      );
+    }
+    return admitted;
   }
 }

@@ -5,7 +5,7 @@ import { SettleWins } from '../commands/settle-wins.js';
 import { StockMirror } from '../stock/stock-mirror.js';
 import { StockSync } from '../stock/stock-sync.js';
 import type { Win } from '../stock/terms.js';
-import { CommitSignal } from './commit-signal.js';
+import { WaitingRoom } from './waiting-room.js';
 
 const BATCH_SIZE = 500;
 
@@ -18,7 +18,7 @@ export class Settler {
     private readonly bus: Bus,
     private readonly mirror: StockMirror,
     private readonly stockSync: StockSync,
-    private readonly commits: CommitSignal,
+    private readonly waitingRoom: WaitingRoom,
   ) {}
 
   /** Ends once every win that was pending at the call is in Postgres. */
@@ -27,9 +27,10 @@ export class Settler {
       let wins: Win[];
       do {
         wins = await this.mirror.pendingWins(saleId, BATCH_SIZE);
-        if (wins.length > 0) await this.bus.execute(new SettleWins(saleId, wins));
-        this.commits.announce();
-        await this.stockSync.sync(saleId);
+        if (wins.length > 0)
+          await this.waitingRoom.follow(this.bus.execute(new SettleWins(saleId, wins)));
+        // A settle syncs too, but hides a failure, which would have a full batch read for ever.
+        if (wins.length === 0 || wins.length === BATCH_SIZE) await this.stockSync.sync(saleId);
       } while (wins.length === BATCH_SIZE);
     });
   }
