@@ -19,6 +19,8 @@ export class Answer {
 
   /** Writes straight to Node's response: `reply.send` would parse the type and inspect the body. */
   send(reply: FastifyReply): FastifyReply {
+    // The request ran out of time, and has had its answer.
+    if (reply.raw.headersSent) return reply;
     const headers = Object.assign(reply.getHeaders(), this.headers);
     headers['content-length'] = this.contentLength ??= String(Buffer.byteLength(this.body));
     reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body);
