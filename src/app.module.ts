@@ -5,6 +5,7 @@ import { AuthenticationGuard } from './auth/authentication.guard.js';
 import { AuthorizationGuard } from './auth/authorization.guard.js';
 import { CacheModule } from './cache/cache.module.js';
 import { CatalogModule } from './catalog/catalog.module.js';
+import { MetricsModule } from './metrics/metrics.module.js';
 import { Config } from './platform/config/config.js';
 import { OverloadGuard } from './platform/http/overload.guard.js';
 import { PlatformModule } from './platform/platform.module.js';
@@ -33,6 +34,7 @@ const GUARDS = [OverloadGuard, AuthenticationGuard, RateLimitGuard, Authorizatio
 })
 export class AppModule {
   static forRoot(config: Config): DynamicModule {
-    return { module: AppModule, imports: [PlatformModule.forRoot(config)] };
+    const metrics = config.METRICS_PORT ? [MetricsModule] : [];
+    return { module: AppModule, imports: [PlatformModule.forRoot(config), ...metrics] };
   }
 }

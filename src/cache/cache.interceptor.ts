@@ -20,6 +20,7 @@ import { scopeOf } from './scopes.js';
 @Intercepts()
 export class CacheInterceptor implements Interceptor {
   readonly hotKeys = new Map<string, HotKeys>();
+  readonly counts = new Map<string, { lookups: number; loads: number }>();
 
   constructor(private readonly store: CacheStore) {}
 
@@ -38,11 +39,17 @@ export class CacheInterceptor implements Interceptor {
     const seesCaller = isScopeVerified(handler);
     const hot = this.hotKeys.get(rule.name);
     const shared = rule.hotOnly ? undefined : new ReadThrough(this.store, keys);
+    const counts = { lookups: 0, loads: 0 };
+    this.counts.set(rule.name, counts);
 
     return (query, caller) => {
+      counts.lookups++;
       const scope = scopeOf(caller as Caller | undefined, rule.scope);
       const canonical = stringify([query, scope]);
-      const load = () => next(query, seesCaller ? caller : scope).then(serialize);
+      const load = () => {
+        counts.loads++;
+        return next(query, seesCaller ? caller : scope).then(serialize);
+      };
       const read = shared ? () => shared.get(scope, canonical, load) : load;
       return hot ? hot.get(canonical, read) : read();
     };

@@ -7,6 +7,6 @@ import { InvalidatesInterceptor } from './invalidates.interceptor.js';
 @Module({
   imports: [OutboxModule],
   providers: [CacheRedis, CacheStore, CacheInterceptor, InvalidatesInterceptor],
-  exports: [CacheStore],
+  exports: [CacheInterceptor, CacheStore],
 })
 export class CacheModule {}

@@ -59,6 +59,6 @@ import { StockSync } from './stock/stock-sync.js';
     StockSync,
     Tick,
   ],
-  exports: [Ledger, SettleQueue, Tick],
+  exports: [BuyHandler, Ledger, SettleQueue, StockMirror, Tick],
 })
 export class PurchasesModule {}

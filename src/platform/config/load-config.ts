@@ -44,6 +44,8 @@ function* conflicts(config: Config): Generator<string> {
     if (config[name] && !config[needed]) yield `${needed} is required with ${name}`;
   }
 
+  if (config.METRICS_PORT === config.PORT) yield 'METRICS_PORT must differ from PORT';
+
   for (const role of ['REDIS', 'CACHE_REDIS'] as const) {
     const urls = config[`${role}_URL`];
     const mode = config[`${role}_MODE`] ?? 'standalone';

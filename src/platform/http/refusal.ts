@@ -1,4 +1,5 @@
 import { STATUS_CODES } from 'node:http';
+import type { FastifyReply } from 'fastify';
 import { Answer } from './answer.js';
 
 export const STATUS_BY_CODE = {
@@ -29,6 +30,11 @@ export const STATUS_BY_CODE = {
 
 export type RefusalCode = keyof typeof STATUS_BY_CODE;
 
+/** How many refusals of each code this process has sent. */
+export const REFUSAL_COUNTS = new Map(
+  Object.keys(STATUS_BY_CODE).map((code) => [code, { sent: 0 }]),
+);
+
 export interface FieldError {
   readonly field: string;
   readonly message: string;
@@ -36,6 +42,8 @@ export interface FieldError {
 
 /** An expected "no", as an RFC 9457 problem. Handlers return it; they throw only for faults. */
 export class Refusal extends Answer {
+  private readonly count?: { sent: number };
+
   constructor(
     readonly code: RefusalCode,
     readonly detail: string,
@@ -51,6 +59,12 @@ export class Refusal extends Answer {
       },
       JSON.stringify({ title: STATUS_CODES[status], status, code, detail, errors }),
     );
+    this.count = REFUSAL_COUNTS.get(code);
+  }
+
+  override send(reply: FastifyReply): FastifyReply {
+    if (this.count) this.count.sent++;
+    return super.send(reply);
   }
 }
 

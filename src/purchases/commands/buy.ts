@@ -28,6 +28,8 @@ export class Buy extends Message<Answer, Caller> {
 
 @Handles(Buy)
 export class BuyHandler {
+  onAnswer?: (status: number, elapsedMs: number) => void;
+
   constructor(
     private readonly claims: Claims,
     private readonly stockSync: StockSync,
@@ -39,7 +41,10 @@ export class BuyHandler {
   async execute({ saleId }: Buy, buyer: Caller): Promise<Answer> {
     const deadline = performance.now() + COMMIT_WAIT_MS;
     const claim = await this.claims.claim(saleId, buyer);
-    return claim instanceof Refusal ? claim : this.follow(claim, saleId, buyer, deadline);
+    const answer =
+      claim instanceof Refusal ? claim : await this.follow(claim, saleId, buyer, deadline);
+    this.onAnswer?.(answer.status, performance.now() - (deadline - COMMIT_WAIT_MS));
+    return answer;
   }
 
   /** The few requests that need Postgres: winners, and the first ones after Redis lost the sale. */

@@ -60,6 +60,11 @@ export class SettleQueue {
     return this.redis.call(() => this.queue.getJobCounts('waiting', 'active'));
   }
 
+  async oldestWaitingMs(): Promise<number> {
+    const [oldest] = await this.redis.call(() => this.queue.getWaiting(0, 0));
+    return oldest ? Math.max(Date.now() - oldest.timestamp, 0) : 0;
+  }
+
   private async enqueue(saleId: string): Promise<void> {
     // One job runs for a sale and at most one waits, so batches grow with the load.
     const deduplication = { id: saleId, keepLastIfActive: true };

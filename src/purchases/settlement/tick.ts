@@ -21,6 +21,8 @@ interface TrackedSale {
 /** Settles and syncs every sale that needs it, whatever was lost on the way. */
 @Injectable()
 export class Tick {
+  /** As of the latest tick that Postgres answered. */
+  lastTracked: readonly TrackedSale[] = [];
   private due: string[] = [];
   private readonly running = new Set<string>();
 
@@ -69,6 +71,7 @@ export class Tick {
   /** The most urgent last. */
   private async salesBehind(): Promise<string[]> {
     const sales = await this.trackedSales();
+    this.lastTracked = sales;
     const probed = await Promise.all(
       sales.map(async (sale) => ({ sale, progress: await this.mirror.progress(sale.id) })),
     );
