@@ -37,11 +37,14 @@ export const roles = listOf((item): RoleName => {
   return role;
 });
 
-export const urls = listOf((item) => {
-  const url = URL.parse(item.includes('://') ? item : `http://${item}`);
-  if (url && /^https?:$/.test(url.protocol)) return url.href;
+/** With no slash at its end, so that a path can follow. */
+export function url(value: string): string {
+  const parsed = URL.parse(value.includes('://') ? value : `http://${value}`);
+  if (parsed && /^https?:$/.test(parsed.protocol)) return parsed.href.replace(/\/$/, '');
   throw new InvalidArgumentError('It must be an http:// or https:// URL.');
-});
+}
+
+export const urls = listOf(url);
 
 /** The option may be repeated, or hold several values with commas between them. */
 function listOf<Item>(parse: (item: string) => Item) {

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { MANIFEST } from '../platform/manifest.js';
-import { date, roles, text, urls, uuid, wholeNumber } from './arguments.js';
+import { date, roles, text, url, urls, uuid, wholeNumber } from './arguments.js';
+import type { DemoOptions } from './demo.js';
 import { loadDotEnv } from './dot-env.js';
 import type { RushOptions } from './rush/rush.js';
 import type { TokenOptions } from './token.js';
@@ -71,6 +72,17 @@ program
   )
   .option('--date <YYYY-MM-DD>', 'stop after this day, which must have ended', date)
   .action(async (options: { date?: string }) => (await import('./report.js')).report(options));
+
+program
+  .command('demo')
+  .summary('open a demo sale on a running service, and print signed-in links')
+  .description(
+    'Open a public sale of 1,000 phones, or reuse the one that is open, and print a curl line ' +
+      "that buys one and links for a buyer and for staff. Needs the service's JWT_SECRET.",
+  )
+  .requiredOption('--url <url>', 'the service', url)
+  .option('--public-url <url>', 'its address in what is printed (default: --url)', url)
+  .action(async (options: DemoOptions) => (await import('./demo.js')).demo(options));
 
 program
   .command('audit')

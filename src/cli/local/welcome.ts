@@ -12,7 +12,12 @@ const PHONE = {
 };
 
 /** The lines that get a newcomer going. With `seed`, they lead to a demo sale that is open. */
-export async function welcome(url: string, config: Config, seed: boolean): Promise<string[]> {
+export async function welcome(
+  url: string,
+  config: Config,
+  seed: boolean,
+  publicUrl = url,
+): Promise<string[]> {
   if (!config.JWT_SECRET) {
     return ['Tokens come from your identity provider, so there is no demo sale or signed-in link.'];
   }
@@ -23,13 +28,13 @@ export async function welcome(url: string, config: Config, seed: boolean): Promi
     return signToken(config, { sub, email: `${sub}@example.com`, ttlSeconds: 86_400 });
   };
   const links = [
-    `Shop as a buyer:\n  ${url}/#token=${newBuyer()}`,
-    `Run the sales as staff:\n  ${url}/#token=${merchant.token}`,
+    `Shop as a buyer:\n  ${publicUrl}/#token=${newBuyer()}`,
+    `Run the sales as staff:\n  ${publicUrl}/#token=${merchant.token}`,
   ];
   if (!seed) return links;
 
   const saleId = (await openDemoSale(merchant)) ?? (await merchant.openSale(PHONE, 1000));
-  const curl = `curl -X POST ${url}/v1/sales/${saleId}/purchases`;
+  const curl = `curl -X POST ${publicUrl}/v1/sales/${saleId}/purchases`;
   return [
     `A sale of 1,000 phones is open. Buy one:\n  ${curl} -H 'Authorization: Bearer ${newBuyer()}'`,
     ...links,
