@@ -1,0 +1,26 @@
+FROM node:24-bookworm-slim AS base
+WORKDIR /app
+
+# No install scripts: our own `prepare` builds, and no dependency needs one.
+FROM base AS build
+COPY package.json package-lock.json ./
+RUN npm ci --ignore-scripts --no-audit --no-fund
+COPY nest-cli.json tsconfig.json ./
+COPY src src
+RUN npm run build
+
+FROM base AS dependencies
+COPY package.json package-lock.json ./
+RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+
+FROM base
+ENV NODE_ENV=production HOST=0.0.0.0
+# A volume mounted on /secrets takes its owner from here.
+RUN ln -s /app/dist/cli.js /usr/local/bin/flash-sale && install -d -o node -g node /secrets
+COPY --from=dependencies /app/node_modules node_modules
+COPY package.json ./
+COPY --from=build /app/dist dist
+# The user `node`, by number so that Kubernetes can tell that it is not root.
+USER 1000:1000
+EXPOSE 3000
+CMD ["flash-sale", "serve"]
