@@ -116,3 +116,10 @@ test('shows wins piling up while Postgres is away', async () => {
     expect(await scrape()).toMatchObject({ pending_wins: 0, oldest_pending_win_age_seconds: 0 }),
   );
 });
+
+test('shows when the last reported day ended', async () => {
+  await shop.sql(`INSERT INTO reports VALUES ('2099-01-01', '2099-01-01Z', '2099-01-02Z')`);
+  expect(await scrape()).toMatchObject({
+    last_report_timestamp_seconds: Date.parse('2099-01-02Z') / 1000,
+  });
+});

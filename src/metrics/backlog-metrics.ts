@@ -38,7 +38,7 @@ export class BacklogMetrics {
 
   async report(): Promise<Family[]> {
     const rows = await this.database.query<{ until: Date }>(
-      'SELECT coalesce(closed_until, opened_at) AS until FROM books',
+      'SELECT coalesce((SELECT max(ends_at) FROM reports), opened_at) AS until FROM books',
     );
     const help = 'End of the last day reported; before any report, when the database was set up.';
     return [gauge('last_report_timestamp_seconds', help, only(rows).until.getTime() / 1000)];
