@@ -6,9 +6,11 @@ import { freePort } from '../../dist/cli/local/servers/free-port.js';
 import { PostgresServer } from '../../dist/cli/local/servers/postgres-server.js';
 import { installMissingServers } from '../../dist/cli/local/servers/programs.js';
 import { newSecret } from '../../dist/cli/local/servers/secret.js';
+import { provideChromium } from './chromium.js';
 
 export default async function startSharedPostgres() {
   await installMissingServers();
+  process.env.TEST_CHROMIUM = provideChromium();
   globalThis.sharedPostgres = new PostgresServer({
     folder: mkdtempSync(join(tmpdir(), 'flash-sale-postgres-')),
     port: await freePort(),

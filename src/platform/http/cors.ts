@@ -11,6 +11,7 @@ export function corsOptions(origins: string[]) {
       'RateLimit',
       'RateLimit-Policy',
       'Retry-After',
+      'WWW-Authenticate',
     ],
     maxAge: 7200,
   };
