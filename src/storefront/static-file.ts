@@ -27,15 +27,20 @@ const CONTENT_SECURITY_POLICY = [
 export class StaticFile {
   private answer?: Answer;
 
-  constructor(
-    private readonly name: string,
+  private constructor(
+    private readonly extension: string,
     private readonly load: () => string,
   ) {}
 
   static at(path: string): StaticFile {
-    return new StaticFile(path, () => readFileSync(path, 'utf8'));
+    return new StaticFile(extname(path), () => readFileSync(path, 'utf8'));
   }
 
+  static json(make: () => unknown): StaticFile {
+    return new StaticFile('.json', () => JSON.stringify(make()));
+  }
+
+  /** The file, unless the browser has kept this very version. */
   unless(ifNoneMatch = ''): Answer {
     this.answer ??= this.prepare(this.load());
     const { etag = '' } = this.answer.headers;
@@ -44,7 +49,7 @@ export class StaticFile {
 
   private prepare(text: string): Answer {
     const headers = {
-      'content-type': TYPES[extname(this.name)] ?? 'text/plain; charset=utf-8',
+      'content-type': TYPES[this.extension] ?? 'text/plain; charset=utf-8',
       'cache-control': 'no-cache',
       // Of the content, because npm gives every version's files the same modification time.
       etag: `"${createHash('sha256').update(text).digest('base64url')}"`,

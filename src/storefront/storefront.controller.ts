@@ -4,6 +4,7 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Controller, Get, Headers, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
+import { UNUSUAL_MINOR_DIGITS } from '../platform/currency.js';
 import { Unguarded } from '../platform/http/access-rule.js';
 import { notFound } from '../platform/http/refusal.js';
 import { ApiDocument } from './openapi/api-document.js';
@@ -24,10 +25,16 @@ const KeptVersion = () => Headers('if-none-match');
 export class StorefrontController {
   /** A request only picks from these, so no part of its URL reaches the file system. */
   private readonly files = new Map(PATHS.map((path) => [basename(path), StaticFile.at(path)]));
-  private readonly document: StaticFile;
 
   constructor(api: ApiDocument) {
-    this.document = new StaticFile('openapi.json', () => JSON.stringify(api.build()));
+    this.files.set(
+      'openapi.json',
+      StaticFile.json(() => api.build()),
+    );
+    this.files.set(
+      'minor-digits.json',
+      StaticFile.json(() => UNUSUAL_MINOR_DIGITS),
+    );
   }
 
   @Get()
@@ -45,7 +52,7 @@ export class StorefrontController {
   @Get('openapi.json')
   @Unguarded()
   openApi(@KeptVersion() kept?: string) {
-    return this.document.unless(kept);
+    return this.asset('openapi.json', kept);
   }
 
   @Get('assets/:name')

@@ -98,7 +98,8 @@ export const Integer = (min: number, max: number, parse?: (text: string) => unkn
 /** For responses, where a number has no bound to check. */
 export const Count = () => ApiProperty({ type: 'integer' });
 
-export const Amount = () => Integer(0, MAX_AMOUNT_MINOR);
+export const Amount = () =>
+  applyDecorators(Integer(0, MAX_AMOUNT_MINOR), ApiProperty({ example: 19_900 }));
 
 export const Flag = () =>
   Field({ type: 'boolean' }, 'true or false', (value) => typeof value === 'boolean');
