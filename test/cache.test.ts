@@ -211,7 +211,7 @@ describe('faults', () => {
 
   test('a replica killed between its commit and its INCR leaves nothing stale', async () => {
     // The writer syncs the stock before it invalidates, and a frozen Redis holds it there.
-    await shop.redis.freeze();
+    shop.redis.freeze();
     const patching = staff.on(0).patch(`/v1/sales/${sale.id}`, { priceMinor: 10 });
     const outcome = patching.catch(() => 'never answered');
     await eventually(async () =>
@@ -220,7 +220,7 @@ describe('faults', () => {
       ).toEqual([{}]),
     );
     await shop.replicas[0].kill();
-    await shop.redis.resume();
+    shop.redis.resume();
 
     expect(await outcome).toBe('never answered');
     await eventually(async () => expect(await priceSeenBy(staff.on(1))).toBe(10));

@@ -12,7 +12,7 @@ const INSPECT = new Script<string>('inspect.lua', import.meta.url);
 const PROBE = new Script<number[]>('probe.lua', import.meta.url);
 const SAMPLE_WINS = new Script<string>('sample-wins.lua', import.meta.url);
 
-const MAX_PROBE_BATCH = 500;
+const MAX_BATCH = 500;
 
 export interface Progress {
   /** The last `seq` that Redis has applied; 0 for a sale that it does not have. */
@@ -39,7 +39,7 @@ export interface SyncPage {
 /** Redis's copy of the sales and their live purchases. */
 @Injectable()
 export class StockMirror {
-  private readonly probes = new Batcher<string, Progress, string>(MAX_PROBE_BATCH, (saleIds) =>
+  private readonly probes = new Batcher<string, Progress, string>(MAX_BATCH, (saleIds) =>
     this.probe(saleIds),
   );
 
@@ -70,10 +70,15 @@ export class StockMirror {
   }
 
   async salesHolding(buyerId: string, saleIds: string[]): Promise<string[]> {
-    const found = await this.redis.call((client) =>
-      Promise.all(saleIds.map((saleId) => client.hexists(keysOf(saleId)[2], buyerId))),
-    );
-    return saleIds.filter((_, index) => found[index] === 1);
+    const holding: string[] = [];
+    for (let start = 0; start < saleIds.length; start += MAX_BATCH) {
+      const batch = saleIds.slice(start, start + MAX_BATCH);
+      const found = await this.redis.call((client) =>
+        Promise.all(batch.map((saleId) => client.hexists(keysOf(saleId)[2], buyerId))),
+      );
+      holding.push(...batch.filter((_, index) => found[index] === 1));
+    }
+    return holding;
   }
 
   /** False if the cursor is no longer `from`, and then nothing was applied. */
