@@ -1,15 +1,13 @@
 import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
 import { Sale } from './sale.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'stock_adjustments_pkey' };
-
 @Entity('stock_adjustments')
 export class StockAdjustment {
-  @PrimaryColumn('uuid', KEY)
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'stock_adjustments_pkey' })
   @ForeignKey(() => Sale, { name: 'stock_adjustments_sale_id_fkey' })
   saleId!: string;
 
-  @PrimaryColumn('uuid', KEY)
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'stock_adjustments_pkey' })
   id!: string;
 
   @Column('integer')
