@@ -28,6 +28,8 @@ export function dataSourceOptions(config: Config): DataSourceOptions {
       keepAlive: true,
       // A frozen replica must not keep a sale's row locked.
       idle_in_transaction_session_timeout: DATABASE_DEADLINE_MS,
+      // Otherwise each statement that we give up on keeps its backend until it gets its lock.
+      options: '-c client_connection_check_interval=500',
     },
   };
 }
