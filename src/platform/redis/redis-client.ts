@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import type { Config, RedisMode } from '../config/config.js';
 import { Unavailable } from '../errors.js';
@@ -87,8 +88,8 @@ function parseUrl(text: string) {
   return {
     host: url.hostname.replace(/^\[(.*)\]$/, '$1'),
     port: Number(url.port || 6379),
-    username: decodeURIComponent(url.username) || undefined,
-    password: decodeURIComponent(url.password) || undefined,
+    username: unescape(url.username) || undefined,
+    password: unescape(url.password) || undefined,
     db: Number(url.pathname.slice(1)),
     tls: url.protocol === 'rediss:' ? {} : undefined,
   };
