@@ -1,13 +1,12 @@
 import { createHmac, generateKeyPairSync, randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { readdirSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createSigner } from 'fast-jwt';
-import 'reflect-metadata';
 import { accessRuleOf } from '../src/platform/http/access-rule.js';
 import { gist } from './support/answers.js';
 import { eventually, useShop } from './support/index.js';
 import { win } from './support/sales.js';
+import { exportsOf } from './support/sources.js';
 
 const ISSUER = 'https://login.shop.example/';
 const STAFF = 'flash-sale:staff';
@@ -19,14 +18,17 @@ const encode = (value) => Buffer.from(JSON.stringify(value)).toString('base64url
 const validClaims = () => ({ sub: 'ann', exp: inSeconds(600), iss: ISSUER, aud: 'flash-sale' });
 const ownPurchases = (token, replica = 0) => shop.as(token, replica).get('/v1/me/purchases');
 
+/** Signs what a library would refuse to. */
+function hs256(key, header, claims = {}) {
+  const text = `${encode({ alg: 'HS256', ...header })}.${encode({ ...validClaims(), ...claims })}`;
+  return `${text}.${createHmac('sha256', key).update(text).digest('base64url')}`;
+}
+
 test('every route declares who may call it', async () => {
   const routes = [];
-  const files = readdirSync(new URL('../src', import.meta.url), { recursive: true }).map(String);
-  for (const file of files.filter((name) => name.endsWith('.controller.ts'))) {
-    for (const { name, prototype = {} } of Object.values(await import(`../src/${file}`))) {
-      for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
-        if (value && Reflect.hasMetadata('method', value)) routes.push([`${name}.${key}`, value]);
-      }
+  for (const { name, prototype = {} } of await exportsOf('.controller.ts')) {
+    for (const [key, { value }] of Object.entries(Object.getOwnPropertyDescriptors(prototype))) {
+      if (value && Reflect.hasMetadata('method', value)) routes.push([`${name}.${key}`, value]);
     }
   }
   expect(routes.map(([name]) => name)).toContain('BuyingController.buy');
@@ -34,8 +36,8 @@ test('every route declares who may call it', async () => {
 });
 
 describe('with a shared secret', () => {
-  const signed = (options, claims = {}) =>
-    createSigner({ key: shop.env.JWT_SECRET, ...options })({ ...validClaims(), ...claims });
+  const signed = (options) => createSigner({ key: shop.env.JWT_SECRET, ...options })(validClaims());
+  const signedAsIs = (claims) => hs256(shop.env.JWT_SECRET, {}, claims);
 
   test.each([
     ['another secret', () => signed({ key: 'x'.repeat(32) }), /signature/],
@@ -47,6 +49,8 @@ describe('with a shared secret', () => {
     ['a past exp', () => shop.token({ ttlSeconds: -5 }), /expired/],
     ['a future nbf', () => shop.token({ nbf: inSeconds(600) }), /active/],
     ['no exp', () => shop.token({ exp: undefined }), /exp/],
+    ['an exp of null', () => signedAsIs({ exp: null }), /exp/],
+    ['an exp in words', () => signedAsIs({ exp: 'tomorrow' }), /exp/],
     ['no sub', () => shop.token({ sub: undefined }), /sub/],
     ['an empty sub', () => shop.token({ sub: '' }), /sub/],
     ['a NUL in its sub', () => shop.token({ sub: 'a\0' }), /sub/],
@@ -66,6 +70,11 @@ describe('with a shared secret', () => {
     expect(await send(`bearer  ${shop.token()}`)).toBe(200);
     expect(await send(shop.token())).toBe(401);
     expect(await send('Bearer nonsense', '/v1/sales')).toBe(200);
+  });
+
+  test("a new token works at once, though its issuer's clock is a little ahead", async () => {
+    const token = shop.token({ iat: inSeconds(5), nbf: inSeconds(5) });
+    expect((await ownPurchases(token)).status).toBe(200);
   });
 
   test('a remembered token stops working when it expires', async () => {
@@ -201,9 +210,7 @@ describe("with an issuer's JWKS", () => {
   });
 
   test('neither a public key nor the old secret signs a token', async () => {
-    const unsigned = `${encode({ alg: 'HS256', kid: 'first' })}.${encode(validClaims())}`;
-    const mac = createHmac('sha256', key.pem).update(unsigned).digest('base64url');
-    for (const token of [`${unsigned}.${mac}`, shop.token()]) {
+    for (const token of [hs256(key.pem, { kid: 'first' }), shop.token()]) {
       expect((await ownPurchases(token, 1)).body.detail).toMatch(/algorithm/);
     }
     expect((await ownPurchases(newKey('first').sign(), 1)).body.detail).toMatch(/signature/);

@@ -9,6 +9,9 @@ export class InvalidClaim extends Error {}
 
 const NO_ROLES: readonly Role[] = [];
 
+/** Many issuers set `nbf` to their own now. Only `nbf` gets this leeway: an expiry is exact. */
+const ISSUER_CLOCK_LEAD_SECONDS = 30;
+
 /** The names along an RFC 6901 JSON Pointer. */
 export function pathOf(pointer: string): string[] {
   return pointer
@@ -25,6 +28,9 @@ export function callerReader(config: Config): (claims: TokenClaims) => Caller {
   const storeIn = claimAt(config.JWT_STORE_CLAIM);
 
   return (claims) => {
+    if (Number(claims.nbf) > Date.now() / 1000 + ISSUER_CLOCK_LEAD_SECONDS) {
+      throw new InvalidClaim('The token is not active yet.');
+    }
     if (config.JWT_ISSUER && claims.iss !== config.JWT_ISSUER) {
       throw new InvalidClaim('The token is from another issuer.');
     }
