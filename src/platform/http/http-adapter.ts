@@ -46,12 +46,18 @@ export class HttpAdapter extends FastifyAdapter {
   override registerParserMiddleware(): void {
     const utf8 = new TextDecoder('utf-8', { fatal: true });
     const fastify = this.getInstance();
+    // Fastify would refuse an empty or malformed type before any parser saw the body.
+    fastify.addHook('onRequest', ({ headers }, _reply, done) => {
+      if (headers['content-type'] !== undefined) headers['content-type'] = undefined;
+      done();
+    });
     fastify.removeAllContentTypeParsers();
     fastify.addContentTypeParser<Buffer>('*', { parseAs: 'buffer' }, (_request, bytes, done) => {
       let body: unknown;
       try {
         const text = utf8.decode(bytes).trim();
-        body = text ? parse(text) : undefined;
+        // Some clients serialize the lack of a body as `null`.
+        body = text && text !== 'null' ? parse(text) : undefined;
       } catch (error) {
         const message = `the body must be JSON in UTF-8: ${describe(error)}`;
         return done(new RefusalError(invalid({ field: 'body', message })));

@@ -8,10 +8,14 @@ export class PageQuery {
   /** The ordinal of the last item seen. Lists seek to it, so a deep page costs what the first does. */
   @About('The `nextCursor` of the page before.')
   @Omittable()
-  @Field({ type: 'string' }, 'the nextCursor of an earlier page', Number.isSafeInteger, (text) =>
-    Number(/^after:(\d+)$/.exec(Buffer.from(text, 'base64url').toString())?.[1]),
-  )
+  @Field({ type: 'string' }, 'the nextCursor of an earlier page', Number.isSafeInteger, ordinalIn)
   readonly cursor?: number;
+}
+
+/** A paging loop often begins with an empty cursor, which asks for the first page. */
+function ordinalIn(cursor: string): number | undefined {
+  if (cursor === '') return undefined;
+  return Number(/^after:(\d+)$/.exec(Buffer.from(cursor, 'base64url').toString())?.[1]);
 }
 
 export interface Page<Item> {
