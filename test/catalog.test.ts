@@ -138,13 +138,14 @@ describe('bad input', () => {
     ['stock', undefined, 'required'],
     ['stock', -1, 'whole number'],
     ['stock', 1_000_001, 'whole number'],
-    ['stock', '10', 'whole number'],
+    ['stock', '10', 'without quotes'],
     ['stock', [10], 'single value'],
     ['priceMinor', 199.99, 'whole number'],
     ['priceMinor', null, 'whole number'],
     ['currency', '€', 'ISO 4217'],
     ['productId', 7, 'UUID'],
     ['startsAt', '2030-06-01T12:00:00', 'offset'],
+    ['startsAt', '2030-06-01 12:00', 'offset'],
     ['startsAt', '2030-02-30T12:00:00Z', 'RFC 3339'],
     ['startsAt', 1_900_000_000, 'RFC 3339'],
     ['endsAt', '2020-01-01T00:00:00Z', 'after startsAt'],
@@ -216,6 +217,21 @@ describe('input as real clients send it', () => {
     expect(gist(await shop.buyer().post(path, body, { 'content-type': type }))).toBe(
       '201 confirmed',
     );
+  });
+
+  test.each(['2020-06-01T12:00:00+0200', '2020-06-01T12:00+02:00', '2020-06-01 12:00:00+02'])(
+    'a sale may start at %s',
+    async (startsAt) => {
+      expect((await shop.createSale({ startsAt })).startsAt).toBe('2020-06-01T10:00:00.000Z');
+    },
+  );
+
+  test('a payment may leave its amount out as null, but a condition may not', async () => {
+    const path = `/v1/purchases/${(await win(shop.buyer(), (await shop.createSale()).id)).id}`;
+    const payment = { reference: 'pay-1', amountMinor: null, currency: null };
+    expect(gist(await shop.payments().post(`${path}/payment`, payment))).toBe('200 confirmed');
+    const refund = await shop.payments().post(`${path}/cancellation`, { reference: null });
+    expect(gist(refund)).toBe('400 invalid_request');
   });
 
   test('a first page may be asked for with an empty cursor', async () => {

@@ -1,4 +1,12 @@
-import { About, Amount, Currency, Omittable, OneOf, Opaque } from '../platform/http/fields.js';
+import {
+  About,
+  Amount,
+  Currency,
+  Nullable,
+  Omittable,
+  OneOf,
+  Opaque,
+} from '../platform/http/fields.js';
 import { PageQuery } from '../platform/http/page.js';
 import { STORED_STATUSES, type StoredStatus } from './lifecycle.js';
 
@@ -9,12 +17,14 @@ export class NewPayment {
 
   @About("If given, it must be the purchase's price.")
   @Omittable()
+  @Nullable()
   @Amount()
-  readonly amountMinor?: number;
+  readonly amountMinor?: number | null;
 
   @Omittable()
+  @Nullable()
   @Currency()
-  readonly currency?: string;
+  readonly currency?: string | null;
 }
 
 export class Cancellation {

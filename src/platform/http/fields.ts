@@ -1,18 +1,15 @@
 import { applyDecorators, type Type } from '@nestjs/common';
 import { ApiProperty, type ApiPropertyOptions } from '@nestjs/swagger';
 import { Transform } from 'class-transformer';
-import {
-  ValidateBy,
-  ValidateIf,
-  isIn,
-  isISO4217CurrencyCode,
-  isRFC3339,
-  isUUID,
-} from 'class-validator';
+import { ValidateBy, ValidateIf, isIn, isISO4217CurrencyCode, isUUID } from 'class-validator';
 import { DateTime } from 'luxon';
 import { MAX_ID_LENGTH } from './limits.js';
 
 const MAX_AMOUNT_MINOR = 1_000_000_000_000;
+
+/** RFC 3339, and its neighbours: Java leaves out :00 seconds, `%z` the colon, Postgres the minutes. */
+const TIME_WITH_OFFSET =
+  /^\d{4}-\d\d-\d\d[T ]\d\d:\d\d(:\d\d(\.\d+)?)?(Z|[+-]([01]\d|2[0-3])(:?[0-5]\d)?)$/i;
 
 /**
  * Checks a field and gives it its OpenAPI schema. `expected` finishes the sentence "field must
@@ -31,7 +28,10 @@ export function Field(
       name: 'field',
       validator: {
         validate: (value) => validate(value),
-        defaultMessage: () => `$property must be ${expected}`,
+        defaultMessage: (args) => {
+          const isQuoted = typeof args?.value === 'string' && schema.type !== 'string';
+          return `$property must be ${expected}${isQuoted ? ', without quotes' : ''}`;
+        },
       },
     }),
   );
@@ -124,7 +124,9 @@ export const Time = () =>
     (value) => value instanceof Date && value.getTime() >= 0 && value.getUTCFullYear() < 2200,
     (text) => {
       // An unescaped "+" in a query string arrives as a space.
-      const time = text.trim().replace(/ (?=\d\d:\d\d$)/, '+');
-      return isRFC3339(time) ? DateTime.fromISO(time.replace(' ', 'T')).toJSDate() : text;
+      const time = text.trim().replace(/(?<=:\d\d(\.\d+)?) (?=\d\d:?\d\d$)/, '+');
+      return TIME_WITH_OFFSET.test(time)
+        ? DateTime.fromISO(time.replace(' ', 'T')).toJSDate()
+        : text;
     },
   );

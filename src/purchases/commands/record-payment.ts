@@ -38,7 +38,9 @@ export class RecordPaymentHandler {
     if (!locked) return { outcome: NO_SUCH_PURCHASE };
     const { sale, purchase } = locked;
 
-    const { reference, amountMinor = purchase.priceMinor, currency = purchase.currency } = payment;
+    const { reference } = payment;
+    const amountMinor = payment.amountMinor ?? purchase.priceMinor;
+    const currency = payment.currency ?? purchase.currency;
     const earlier = await tx.manager.findOneBy(Payment, { purchaseId, reference });
     const outcome = earlier?.outcome ?? (await judge(tx, sale, purchase, amountMinor, currency));
     if (!earlier) {
