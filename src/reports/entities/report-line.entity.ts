@@ -1,19 +1,17 @@
 import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
 import { Report } from './report.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'report_lines_pkey' };
-
 /** One sale's totals for a day, with the product as it was named then. */
 @Entity('report_lines')
 export class ReportLine {
-  @PrimaryColumn('date', KEY)
+  @PrimaryColumn('date', { primaryKeyConstraintName: 'report_lines_pkey' })
   @ForeignKey(() => Report, { name: 'report_lines_date_fkey' })
   date!: string;
 
-  @PrimaryColumn('text', KEY)
+  @PrimaryColumn('text', { primaryKeyConstraintName: 'report_lines_pkey' })
   org!: string;
 
-  @PrimaryColumn('uuid', KEY)
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'report_lines_pkey' })
   saleId!: string;
 
   @Column('text', { nullable: true })

@@ -1,16 +1,14 @@
 import { Column, Entity, Generated, Index, PrimaryColumn } from 'typeorm';
 
-const KEY = { primaryKeyConstraintName: 'report_mails_pkey' };
-
 /** One recipient's mail for one day. It holds no buyer's id or address, so erasure has none to find. */
 @Entity('report_mails')
 @Index('report_mails_due', ['dueAt'], { where: `status = 'waiting'` })
 export class ReportMail {
-  @PrimaryColumn('date', KEY)
+  @PrimaryColumn('date', { primaryKeyConstraintName: 'report_mails_pkey' })
   date!: string;
 
   /** For a report, one of REPORT_RECIPIENTS. For a summary, the id of a purchase by that buyer. */
-  @PrimaryColumn({ type: 'text', collation: 'C', ...KEY })
+  @PrimaryColumn({ type: 'text', collation: 'C', primaryKeyConstraintName: 'report_mails_pkey' })
   recipient!: string;
 
   @Column('text')

@@ -1,22 +1,20 @@
 import { Column, Entity, ForeignKey, PrimaryColumn } from 'typeorm';
 import { Report } from './report.entity.js';
 
-const KEY = { primaryKeyConstraintName: 'report_refunds_pkey' };
-
 /** A payment that was refused that day. */
 @Entity('report_refunds')
 export class ReportRefund {
-  @PrimaryColumn('date', KEY)
+  @PrimaryColumn('date', { primaryKeyConstraintName: 'report_refunds_pkey' })
   @ForeignKey(() => Report, { name: 'report_refunds_date_fkey' })
   date!: string;
 
-  @PrimaryColumn('text', KEY)
+  @PrimaryColumn('text', { primaryKeyConstraintName: 'report_refunds_pkey' })
   org!: string;
 
-  @PrimaryColumn('uuid', KEY)
+  @PrimaryColumn('uuid', { primaryKeyConstraintName: 'report_refunds_pkey' })
   purchaseId!: string;
 
-  @PrimaryColumn('text', KEY)
+  @PrimaryColumn('text', { primaryKeyConstraintName: 'report_refunds_pkey' })
   reference!: string;
 
   @Column('text', { nullable: true })
