@@ -63,6 +63,27 @@ test('a flood is shed with 503s while probes are answered, and the replica recov
   expect((await shop.buyer().buy(sale.id)).body.code).toBe('sold_out');
 });
 
+test('new connections are let in ahead of the work on old ones', async () => {
+  const NEWCOMERS = 100;
+  const [replica] = shop.replicas;
+  const regular = await openSocket();
+  regular.write(head('GET /health/live'));
+  await once(regular, 'data');
+
+  replica.freeze();
+  const newcomers = await Promise.all(Array.from({ length: NEWCOMERS }, openSocket));
+  for (const socket of newcomers) socket.write(head('GET /health/live', 'connection: close'));
+  // Refused for its missing token, so it waits for no store.
+  regular.write(head('GET /v1/me/purchases', 'connection: close'));
+  const answered = [];
+  const answers = [regular, ...newcomers].map((socket) =>
+    once(socket, 'data').then(() => answered.push(socket)),
+  );
+  replica.resume();
+  await Promise.all(answers);
+  expect(answered.indexOf(regular)).toBeGreaterThan(NEWCOMERS / 2);
+});
+
 test('clients that send slowly or not at all are cut off, and hold up nobody', async () => {
   const beginnings = [
     '',

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
 import { Reflector } from '@nestjs/core';
 import type { FastifyReply } from 'fastify';
+import { AcceptQueue } from './accept-queue.js';
 import { accessRuleOf } from './access-rule.js';
 import { ANSWER_TIMEOUT_MS } from './limits.js';
 import { unavailable } from './refusal.js';
@@ -11,6 +13,9 @@ const TOO_LATE = unavailable('The request took too long, and may yet take effect
 /** A turn is too full only past both: a long pause alone, or a large quick burst, sheds nothing. */
 const MAX_TURN_REQUESTS = 1024;
 const MAX_TURN_MS = 100;
+
+/** Refused at once, clients that ignore Retry-After would come straight back and fill the turn. */
+const REFUSAL_DELAY_MS = 250;
 
 /** The route's work grows with the data, so its caller is left to wait. */
 export const Unhurried = Reflector.createDecorator<void, true>({ transform: () => true });
@@ -24,23 +29,34 @@ export class OverloadGuard implements CanActivate {
   private turnRequests = 0;
   private turnBeganAt = 0;
 
-  constructor(private readonly reflector: Reflector) {}
+  constructor(
+    private readonly reflector: Reflector,
+    private readonly acceptQueue: AcceptQueue,
+  ) {}
 
-  canActivate(context: ExecutionContext): true | Promise<never> {
+  canActivate(context: ExecutionContext): true | Promise<true> {
+    if (accessRuleOf(context.getHandler())?.kind === 'unguarded') return true;
+    const reply = context.getArgByIndex<FastifyReply>(1);
+    if (!this.fitsInTurn()) return this.shed(reply);
+
+    const timer = setTimeout(this.giveUp, ANSWER_TIMEOUT_MS, context, reply);
+    reply.raw.on('close', () => clearTimeout(timer));
+    return this.acceptQueue.emptying ?? true;
+  }
+
+  private fitsInTurn(): boolean {
     if (this.turnRequests++ === 0) {
       this.turnBeganAt = performance.now();
       setImmediate(() => (this.turnRequests = 0));
     }
-    const admitted =
-      this.turnRequests <= MAX_TURN_REQUESTS ||
-      performance.now() - this.turnBeganAt < MAX_TURN_MS ||
-      accessRuleOf(context.getHandler())?.kind === 'unguarded';
-    const reply = context.getArgByIndex<FastifyReply>(1);
-    if (!admitted) return OVERLOADED.halt(reply);
+    return (
+      this.turnRequests <= MAX_TURN_REQUESTS || performance.now() - this.turnBeganAt < MAX_TURN_MS
+    );
+  }
 
-    const timer = setTimeout(this.giveUp, ANSWER_TIMEOUT_MS, context, reply);
-    reply.raw.on('close', () => clearTimeout(timer));
-    return true;
+  private async shed(reply: FastifyReply): Promise<never> {
+    await Promise.all([sleep(REFUSAL_DELAY_MS), this.acceptQueue.emptying]);
+    return OVERLOADED.halt(reply);
   }
 
   /** Each store call has its own deadline, but a request that meets several would add them up. */
