@@ -44,12 +44,12 @@ export async function assertNothingStranded(shop: Shop, saleId: string) {
     readRedis(shop, saleId),
   ]);
   const live = stored.purchases.filter(isLive);
-  assert.equal(stored.overdueHolds, 0, `${stored.overdueHolds} holds are past their deadline`);
+  assert.ok(stored.overdueHolds === 0, `${stored.overdueHolds} holds are past their deadline`);
   // Redis may lack a sale that nobody holds a unit of: the next buy loads it.
   if (!meta.cursor && live.length === 0) return;
 
   const count = (hash: object) => Object.keys(hash).length;
-  assert.equal(count(pending), 0, `${count(pending)} wins are still pending`);
+  assert.ok(count(pending) === 0, `${count(pending)} wins are still pending`);
   const agrees = ({ id, buyer_id }) => held[id] === buyer_id && byBuyer[buyer_id] === id;
   assert.ok(
     count(held) === live.length && count(byBuyer) === live.length && live.every(agrees),
