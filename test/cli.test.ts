@@ -51,8 +51,9 @@ test('.env may have a BOM and CRLF, and the real environment wins over it', asyn
   const key = 'k'.repeat(32);
   const lines = [
     `\uFEFFJWT_SECRET=${key}`,
-    '# Ours',
+    '  # Ours',
     'JWT_ISSUER=file',
+    '  ',
     'JWT_AUDIENCE="my shop"',
     '',
   ];
