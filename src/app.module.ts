@@ -7,6 +7,7 @@ import { CacheModule } from './cache/cache.module.js';
 import { CatalogModule } from './catalog/catalog.module.js';
 import { MetricsModule } from './metrics/metrics.module.js';
 import { Config } from './platform/config/config.js';
+import { DeadlineGuard } from './platform/http/deadline.guard.js';
 import { OverloadGuard } from './platform/http/overload.guard.js';
 import { PlatformModule } from './platform/platform.module.js';
 import { PrivacyModule } from './privacy/privacy.module.js';
@@ -17,7 +18,13 @@ import { ReportsModule } from './reports/reports.module.js';
 import { StorefrontModule } from './storefront/storefront.module.js';
 
 /** In the order that a request meets them. */
-const GUARDS = [OverloadGuard, AuthenticationGuard, RateLimitGuard, AuthorizationGuard];
+const GUARDS = [
+  DeadlineGuard,
+  OverloadGuard,
+  AuthenticationGuard,
+  RateLimitGuard,
+  AuthorizationGuard,
+];
 
 @Module({
   imports: [

@@ -4,7 +4,7 @@ import { Roles } from '../auth/access.js';
 import { ADMIN } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
 import { Operation } from '../platform/http/operation.js';
-import { Unhurried } from '../platform/http/overload.guard.js';
+import { Unhurried } from '../platform/http/deadline.guard.js';
 import { validated } from '../platform/http/validation.js';
 import { BuyerPath } from './buyer.dto.js';
 import { EraseBuyer } from './commands/erase-buyer.js';

@@ -5,7 +5,7 @@ import { ADMIN, Caller, PAYMENTS, STAFF, type Staff } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
 import { WantsCsv } from '../platform/http/csv.js';
 import { Operation } from '../platform/http/operation.js';
-import { Unhurried } from '../platform/http/overload.guard.js';
+import { Unhurried } from '../platform/http/deadline.guard.js';
 import { Id, validated } from '../platform/http/validation.js';
 import { CancelPurchase } from './commands/cancel-purchase.js';
 import { RecordPayment } from './commands/record-payment.js';

@@ -1,14 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Injectable, type CanActivate, type ExecutionContext } from '@nestjs/common';
-import { Reflector } from '@nestjs/core';
 import type { FastifyReply } from 'fastify';
 import { AcceptQueue } from './accept-queue.js';
 import { accessRuleOf } from './access-rule.js';
-import { ANSWER_TIMEOUT_MS } from './limits.js';
 import { unavailable } from './refusal.js';
 
 const OVERLOADED = unavailable('This replica is overloaded.');
-const TOO_LATE = unavailable('The request took too long, and may yet take effect.');
 
 /** A turn is too full only past both: a long pause alone, or a large quick burst, sheds nothing. */
 const MAX_TURN_REQUESTS = 1024;
@@ -16,9 +13,6 @@ const MAX_TURN_MS = 100;
 
 /** Refused at once, clients that ignore Retry-After would come straight back and fill the turn. */
 const REFUSAL_DELAY_MS = 250;
-
-/** The route's work grows with the data, so its caller is left to wait. */
-export const Unhurried = Reflector.createDecorator<void, true>({ transform: () => true });
 
 /**
  * Node reads every waiting request in one turn of its event loop, so a turn's length is the
@@ -29,18 +23,11 @@ export class OverloadGuard implements CanActivate {
   private turnRequests = 0;
   private turnBeganAt = 0;
 
-  constructor(
-    private readonly reflector: Reflector,
-    private readonly acceptQueue: AcceptQueue,
-  ) {}
+  constructor(private readonly acceptQueue: AcceptQueue) {}
 
   canActivate(context: ExecutionContext): true | Promise<true> {
     if (accessRuleOf(context.getHandler())?.kind === 'unguarded') return true;
-    const reply = context.getArgByIndex<FastifyReply>(1);
-    if (!this.fitsInTurn()) return this.shed(reply);
-
-    const timer = setTimeout(this.giveUp, ANSWER_TIMEOUT_MS, context, reply);
-    reply.raw.on('close', () => clearTimeout(timer));
+    if (!this.fitsInTurn()) return this.shed(context.getArgByIndex<FastifyReply>(1));
     return this.acceptQueue.emptying ?? true;
   }
 
@@ -58,13 +45,4 @@ export class OverloadGuard implements CanActivate {
     await Promise.all([sleep(REFUSAL_DELAY_MS), this.acceptQueue.emptying]);
     return OVERLOADED.halt(reply);
   }
-
-  /** Each store call has its own deadline, but a request that meets several would add them up. */
-  private readonly giveUp = (context: ExecutionContext, reply: FastifyReply): void => {
-    if (this.reflector.get(Unhurried, context.getHandler())) return;
-    // After a stall here, what the request waits for may be lying unread.
-    setImmediate(() => {
-      if (!reply.raw.headersSent) void TOO_LATE.send(reply);
-    });
-  };
 }
