@@ -11,7 +11,8 @@ RUN npm run build
 
 FROM base AS dependencies
 COPY package.json package-lock.json ./
-RUN npm ci --omit=dev --ignore-scripts --no-audit --no-fund
+# Omitting optional packages too keeps out the compiler, an optional peer of a dependency.
+RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 
 FROM base
 ENV NODE_ENV=production HOST=0.0.0.0
