@@ -18,7 +18,7 @@ const MEMORY_MB = 400;
 /** Well past the bounds, so that a report tells "late" from "never". */
 const PATIENCE_MS = 12_000;
 
-export type Result = Awaited<ReturnType<typeof drill>>;
+const firstLine = ({ message }: Error) => message.split('\n')[0];
 
 /** Runs a sale, strikes it with the fault, and holds the outcome against every guarantee. */
 export async function drill(stage: Stage, fault: Fault, seed: number) {
@@ -50,7 +50,7 @@ export async function drill(stage: Stage, fault: Fault, seed: number) {
     if (memoryMb > MEMORY_MB) violations.push(`a replica grew to ${memoryMb} MB`);
     for (const { sale } of scene.sales) {
       await eventually(() => assertNothingStranded(shop, sale.id), RECOVERY_MS).catch((error) =>
-        violations.push(`stranded at the end: ${error.message}`),
+        violations.push(`stranded at the end: ${firstLine(error)}`),
       );
       violations.push(...(await checkSale(shop, scene.journal, sale, inDoubt)));
     }
@@ -95,7 +95,7 @@ async function recover(scene: Scene, backAt: number) {
       const ms = Math.round(now() - backAt);
       if (ms > RECOVERY_MS) violations.push(`late: ${name} took ${ms} ms to recover`);
     } catch (error) {
-      violations.push(`${name} did not recover: ${error.message}`);
+      violations.push(`${name} did not recover: ${firstLine(error)}`);
     }
   };
   await Promise.all(goals.map(reach));
@@ -113,8 +113,8 @@ async function assertWorking({ redis }: Shop, replicaCount: number) {
 function* badAnswers(entries: Entry[], { isHarmless }: Fault) {
   const expected = [200, 201, 409, ...(isHarmless ? [] : [202, 503])];
   for (const { kind, status, body, headers, error, sentAt, answeredAt } of entries) {
-    if (answeredAt - sentAt > ANSWER_MS) yield `late: a ${kind} took over ${ANSWER_MS} ms`;
-    if (!expected.includes(status)) yield `a ${kind} got ${status} ${body?.code ?? error ?? ''}`;
+    if (answeredAt - sentAt > ANSWER_MS) yield `late: a request to ${kind} took over ${ANSWER_MS} ms`;
+    if (!expected.includes(status)) yield `a request to ${kind} got ${status} ${body?.code ?? error ?? ''}`;
     if (status === 503 && !headers['retry-after']) yield 'a 503 had no Retry-After';
     if (kind === 'buy' && status === 409 && body.code !== 'sold_out')
       yield `a buy got ${body.code}`;

@@ -1,8 +1,11 @@
 // A process that runs the drills it is sent, one at a time. Setting a stage up blocks the event
 // loop, so drills that shared a process would spoil each other's timings.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { drill } from './drill.js';
 import { FAULTS } from './faults/index.js';
 import { Stage } from './stages.js';
+
+const LIMIT_MS = 180_000;
 
 let stage: Stage | undefined;
 let restore: (() => Promise<unknown>) | undefined;
@@ -34,8 +37,9 @@ function lastLogLines() {
 }
 
 process.on('message', async (job) => {
-  const result = await run(job).catch((error) => ({
-    violations: [`the drill could not be run: ${error.stack}`],
+  const overdue = sleep(LIMIT_MS).then(() => Promise.reject(new Error('It ran out of time.')));
+  const result = await Promise.race([run(job), overdue]).catch((error) => ({
+    violations: [`the drill stopped: ${error.stack}`],
   }));
   const hasFailed = result.violations.length > 0;
   const logs = hasFailed ? lastLogLines() : [];

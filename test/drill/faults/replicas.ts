@@ -28,12 +28,16 @@ export const REPLICA_FAULTS: Record<string, Fault> = {
       const { shop, busy } = scene;
       const victim = chooseVictim(scene);
       // The victim queues for the sale's row, and so is handed the lock while it is frozen.
-      const lock = 'SELECT pg_sleep(0.3) FROM (SELECT FROM sales WHERE id = $1 FOR UPDATE) locked';
+      const lock = 'SELECT pg_sleep(0.4) FROM (SELECT FROM sales WHERE id = $1 FOR UPDATE) locked';
       scene.meanwhile(shop.sql(lock, [busy.sale.id]));
+      await sleep(30);
       scene.meanwhile(busy.adjust(1, victim));
+      await sleep(100);
       await scene.surge();
       shop.replicas[victim].freeze();
       await sleep(FREEZE_MS);
+      const { status } = await busy.adjust(1);
+      assert.ok(status === 200, `with a replica frozen, the others' writes get ${status}`);
       shop.replicas[victim].resume();
     },
   },
