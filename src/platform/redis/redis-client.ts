@@ -34,7 +34,8 @@ export function cacheRedis(config: Config): RedisTarget {
 }
 
 // ioredis backs off to five seconds, which is all the time that a recovery may take.
-const retryDelayMs = (attempt: number) => Math.min(attempt * 50, 250);
+const MAX_RETRY_DELAY_MS = 250;
+const retryDelayMs = (attempt: number) => Math.min(attempt * 50, MAX_RETRY_DELAY_MS);
 
 export function createRedisClient(target: RedisTarget, options: RedisOptions): RedisClient {
   const client = clientFor(target, { connectTimeout: 2000, keepAlive: 5000, ...options });
@@ -57,6 +58,12 @@ function clientFor({ urls, mode, sentinelName }: RedisTarget, given: RedisOption
       enableOfflineQueue,
       lazyConnect,
       clusterRetryStrategy: retryDelayMs,
+      // When the check fails, as in a failover, `connect()` never settles and a worker waits on it.
+      enableReadyCheck: false,
+      // Each retry re-sends every waiting command and opens a connection to read the slots anew.
+      retryDelayOnFailover: MAX_RETRY_DELAY_MS,
+      retryDelayOnClusterDown: MAX_RETRY_DELAY_MS,
+      maxRedirections: 8,
       // Certificates name hosts, so they must not be resolved to addresses first.
       dnsLookup: (hostname, done) => done(null, hostname),
     });

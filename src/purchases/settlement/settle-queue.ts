@@ -19,6 +19,10 @@ const SHARED_OPTIONS = { prefix: '{bull}', skipVersionCheck: true };
 /** A dead worker's job holds up its sale's next one for about twice this long. */
 const LOCK_MS = 2000;
 
+/** An idle worker asks anew this often, so a longer silence means that its Redis has hung. */
+const POLL_SECONDS = 1;
+const SILENCE_MS = POLL_SECONDS * 1000 + 1000;
+
 interface SettleJob {
   readonly saleId: string;
 }
@@ -72,7 +76,10 @@ export class SettleQueue {
   }
 
   private async work(config: Config, signal: AbortSignal): Promise<void> {
-    const connection = createRedisClient(mainRedis(config), { maxRetriesPerRequest: null });
+    const connection = createRedisClient(mainRedis(config), {
+      maxRetriesPerRequest: null,
+      socketTimeout: SILENCE_MS,
+    });
     const worker = new Worker<SettleJob>(
       NAME,
       ({ data }) =>
@@ -84,7 +91,7 @@ export class SettleQueue {
         lockDuration: LOCK_MS,
         stalledInterval: LOCK_MS / 2,
         maxStalledCount: 1000,
-        drainDelay: 1,
+        drainDelay: POLL_SECONDS,
         runRetryDelay: 250,
       },
     );
