@@ -113,8 +113,10 @@ async function assertWorking({ redis }: Shop, replicaCount: number) {
 function* badAnswers(entries: Entry[], { isHarmless }: Fault) {
   const expected = [200, 201, 409, ...(isHarmless ? [] : [202, 503])];
   for (const { kind, status, body, headers, error, sentAt, answeredAt } of entries) {
-    if (answeredAt - sentAt > ANSWER_MS) yield `late: a request to ${kind} took over ${ANSWER_MS} ms`;
-    if (!expected.includes(status)) yield `a request to ${kind} got ${status} ${body?.code ?? error ?? ''}`;
+    if (answeredAt - sentAt > ANSWER_MS)
+      yield `late: a request to ${kind} took over ${ANSWER_MS} ms`;
+    if (!expected.includes(status))
+      yield `a request to ${kind} got ${status} ${body?.code ?? error ?? ''}`;
     if (status === 503 && !headers['retry-after']) yield 'a 503 had no Retry-After';
     if (kind === 'buy' && status === 409 && body.code !== 'sold_out')
       yield `a buy got ${body.code}`;

@@ -35,7 +35,7 @@ export class Scene {
 
   constructor(
     readonly shop: Shop,
-    private readonly seed: number,
+    readonly seed: number,
   ) {
     this.dice = fc.sample(fc.noBias(fc.nat()), { seed, numRuns: MAX_STEPS });
   }

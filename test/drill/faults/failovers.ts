@@ -1,5 +1,6 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { Cluster } from 'ioredis';
 import { LOOPBACK } from '../../../src/cli/local/servers/free-port.js';
 import { type Shop, eventually } from '../../support/index.js';
 import type { RedisNode } from '../../support/redis-node.js';
@@ -10,7 +11,7 @@ import type { Fault } from './fault.js';
 const ELECTION_MS = 40_000;
 
 const passwordOf = ({ server }: RedisNode) => server.options.password;
-const isRunning = ({ server }: RedisNode) => server.running;
+const isRunning = ({ server, frozen }: RedisNode) => server.running && !frozen;
 const stoppedNode = ({ redis }: Shop) => redis.nodes.find((node) => !isRunning(node));
 
 async function slotOf({ redis }: Shop, key: string) {
@@ -41,6 +42,38 @@ async function moveSlot(shop: Shop, slot: number) {
   for (const { client } of new Set([to, from, ...primaries])) {
     await client.cluster('SETSLOT', slot, 'NODE', toId);
   }
+}
+
+function clusterFailover(fell: (primary: RedisNode) => Promise<void>): Fault {
+  return {
+    stage: 'cluster',
+    setsRedisBack: true,
+    async strike(scene) {
+      const { shop, busy, quiet } = scene;
+      const key = ['{bull}', saleKey(busy.sale.id), saleKey(quiet.sale.id)][(scene.seed - 1) % 3];
+      const slot = await slotOf(shop, key);
+      const primary = await ownerOf(shop, slot);
+      await scene.surge();
+      await fell(primary);
+      await eventually(async () => {
+        for (const node of shop.redis.nodes.filter(isRunning)) {
+          assert.ok((await ownerOf(shop, slot, node)) !== primary, 'no replica took over');
+          assert.match(await node.client.cluster('INFO'), /state:ok/);
+        }
+      }, ELECTION_MS);
+      // The checker's own client must not wait on the fallen node.
+      await new Promise((resolve) => (shop.redis.client as Cluster).refreshSlotsCache(resolve));
+    },
+    async restore({ shop }) {
+      const fallen = stoppedNode(shop);
+      fallen.resume();
+      await fallen.start();
+      await inStep(fallen);
+      for (const { client } of shop.redis.nodes) {
+        await eventually(async () => assert.doesNotMatch(await client.cluster('NODES'), /,fail/));
+      }
+    },
+  };
 }
 
 export const FAILOVER_FAULTS: Record<string, Fault> = {
@@ -77,32 +110,10 @@ export const FAILOVER_FAULTS: Record<string, Fault> = {
     },
   },
 
-  'cluster-primary-killed': {
-    stage: 'cluster',
-    setsRedisBack: true,
-    async strike(scene) {
-      const { shop, busy, quiet } = scene;
-      const key = [saleKey(busy.sale.id), saleKey(quiet.sale.id), '{bull}'][scene.roll(3)];
-      const slot = await slotOf(shop, key);
-      const primary = await ownerOf(shop, slot);
-      await scene.surge();
-      await primary.kill();
-      await eventually(async () => {
-        for (const node of shop.redis.nodes.filter(isRunning)) {
-          assert.ok((await ownerOf(shop, slot, node)) !== primary, 'no replica took over');
-          assert.match(await node.client.cluster('INFO'), /state:ok/);
-        }
-      }, ELECTION_MS);
-    },
-    async restore({ shop }) {
-      const fallen = stoppedNode(shop);
-      await fallen.start();
-      await inStep(fallen);
-      for (const { client } of shop.redis.nodes) {
-        await eventually(async () => assert.doesNotMatch(await client.cluster('NODES'), /,fail/));
-      }
-    },
-  },
+  'cluster-primary-killed': clusterFailover((primary) => primary.kill()),
+
+  // As when its host vanishes: no connection is closed, so clients have to notice the silence.
+  'cluster-primary-frozen': clusterFailover(async (primary) => primary.freeze()),
 
   'cluster-slot-moved': {
     stage: 'cluster',
