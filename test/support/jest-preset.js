@@ -34,6 +34,6 @@ export default {
   globalSetup: '<rootDir>/test/support/global-setup.js',
   globalTeardown: '<rootDir>/test/support/global-teardown.js',
   testTimeout: 60_000,
-  // Each test file runs several servers beside its own process.
-  maxWorkers: '50%',
+  // Tests mostly wait, but each file runs several servers beside its own process.
+  maxWorkers: 2,
 };

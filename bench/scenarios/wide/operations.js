@@ -54,7 +54,14 @@ export async function timeOperations(bench, rig, saleId, { buyers }) {
   await route('GET sales/{id}/availability', () => anyone.get(`${sale}/availability`));
   await route('GET sales/{id}/purchases/me', () => rig.as('seeded-1').get(`${sale}/purchases/me`));
   await route('GET sales/{id}/audit', () => staff.get(`${sale}/audit`), 0);
-  for (const path of ['v1/best-sellers', 'health/live', 'health/ready', 'openapi.json', 'docs', '']) {
+  for (const path of [
+    'v1/best-sellers',
+    'health/live',
+    'health/ready',
+    'openapi.json',
+    'docs',
+    '',
+  ]) {
     await route(`GET ${path.replace('v1/', '') || '/'}`, () => anyone.get(`/${path}`));
   }
 
