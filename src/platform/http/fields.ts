@@ -124,7 +124,7 @@ export const Time = () =>
     (value) => value instanceof Date && value.getTime() >= 0 && value.getUTCFullYear() < 2200,
     (text) => {
       // An unescaped "+" in a query string arrives as a space.
-      const time = text.trim().replace(/(?<=:\d\d(\.\d+)?) (?=\d\d:?\d\d$)/, '+');
+      const time = text.trim().replace(/(:\d\d(?:\.\d+)?) (?=\d\d:?\d\d$)/, '$1+');
       return TIME_WITH_OFFSET.test(time)
         ? DateTime.fromISO(time.replace(' ', 'T')).toJSDate()
         : text;
