@@ -1,3 +1,4 @@
+import { STAFF } from '../auth/caller.js';
 import { signToken } from '../auth/sign-token.js';
 import type { Config } from '../platform/config/config.js';
 import type { ApiClient } from './api-client.js';
@@ -19,7 +20,7 @@ export class Merchant {
     config: Config,
     readonly org: string,
   ) {
-    const roles = ['flash-sale:staff'];
+    const roles = [STAFF];
     this.token = signToken(config, { sub: 'flash-sale-cli', roles, org, ttlSeconds: DAY_SECONDS });
   }
 

@@ -9,7 +9,7 @@ interface Handler extends HandlerInfo {
   readonly instance: unknown;
 }
 
-/** Sends a message through its handler's chain, alike for HTTP, workers and the scheduler. */
+/** Sends a message through its handler's chain, alike for HTTP, workers and the CLI. */
 @Injectable()
 export class Bus implements OnModuleInit {
   private readonly chains = new Map<unknown, Execute>();

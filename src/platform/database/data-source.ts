@@ -29,6 +29,7 @@ export function dataSourceOptions(config: Config): DataSourceOptions {
       // A frozen replica must not keep a sale's row locked.
       idle_in_transaction_session_timeout: DATABASE_DEADLINE_MS,
       // Otherwise each statement that we give up on keeps its backend until it gets its lock.
+      // This setting is why Postgres must be 14 or later.
       options: '-c client_connection_check_interval=500',
     },
   };
