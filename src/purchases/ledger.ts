@@ -101,7 +101,8 @@ export class Ledger {
     this.announce(tx, sale, []);
   }
 
-  private announce(tx: Transaction, sale: SaleState, changed: { buyerId: string }[]): void {
+  /** Also for a repeated request: the first may not have reached Redis or the cache yet. */
+  announce(tx: Transaction, sale: SaleState, changed: { buyerId: string }[]): void {
     tx.publish(SALE_CHANGED, { saleId: sale.id, productId: sale.productId });
     tx.changed(...changed.map(({ buyerId }) => ({ user: buyerId })));
   }

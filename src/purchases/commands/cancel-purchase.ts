@@ -40,7 +40,7 @@ export class CancelPurchaseHandler {
 
     if (!(await meets(tx, purchase, conditions))) return CONDITION_FAILED;
     if (purchase.status === 'cancelled') {
-      tx.changed();
+      this.ledger.announce(tx, sale, [purchase]);
       return purchase;
     }
     if (!allows('cancel', purchase)) {

@@ -52,7 +52,10 @@ export class RecordPaymentHandler {
     }
 
     if (outcome !== 'accepted') return { outcome: PAYMENT_REFUSALS[outcome] };
-    if (earlier) return { outcome: purchase };
+    if (earlier) {
+      this.ledger.announce(tx, sale, [purchase]);
+      return { outcome: purchase };
+    }
     return { outcome: only(await this.ledger.move(tx, sale, 'pay', [purchase], reference)) };
   }
 }
