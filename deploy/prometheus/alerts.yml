@@ -34,7 +34,7 @@ groups:
         expr: max(flash_sale_rejected_wins) > 0
         labels: { severity: ticket }
         annotations:
-          summary: Postgres refused wins that Redis gave, so Redis has lost data.
+          summary: Postgres refused wins that Redis gave, so Redis may have lost data.
 
       - alert: FlashSaleOutboxStuck
         expr: >
