@@ -22,6 +22,9 @@ const HEARTBEAT_MS = 250;
 const MAX_BATCH = 64;
 const CHECKSUM_LENGTH = 8;
 
+/** Anyone can make new entries by varying a query, and must not fill the Redis that has the stock. */
+const SHARED_REDIS_BYTES_A_NAME = 32 * 1024 * 1024;
+
 @Injectable()
 export class CacheRedis extends RedisStore implements OnModuleInit {
   constructor(config: Config) {
@@ -46,6 +49,7 @@ export interface Found {
 @Injectable()
 export class CacheStore {
   readonly names = new Map<string, CacheKeys>();
+  private readonly budgetBytes: number | '';
   private failures = 0;
   private failuresMended = 0;
   private readonly reads = new Batcher<Address, Found | undefined, CacheKeys>(
@@ -57,7 +61,9 @@ export class CacheStore {
   constructor(
     private readonly redis: CacheRedis,
     health: Health,
+    config: Config,
   ) {
+    this.budgetBytes = config.CACHE_REDIS_URL ? '' : SHARED_REDIS_BYTES_A_NAME;
     redis.client.on('close', () => this.failures++);
     health.watch('cache', HEARTBEAT_MS, () => this.heartbeat());
   }
@@ -70,9 +76,16 @@ export class CacheStore {
   async fill(keys: CacheKeys, address: Address, versions: string, json: string): Promise<void> {
     const key = keys.head + versions + address.tail;
     const jitteredMs = ENTRY_LIFETIME_MS + randomInt(-JITTER_MS, JITTER_MS);
-    const args = [versions, key, address.bucket, checksum(json) + json, jitteredMs];
+    const args = [
+      versions,
+      key,
+      address.bucket,
+      checksum(json) + json,
+      jitteredMs,
+      this.budgetBytes,
+    ];
     await this.redis
-      .run(FILL, [keys.root, ...address.counters], args)
+      .run(FILL, [keys.usage, keys.root, ...address.counters], args)
       .catch((error: unknown) => logFault('Cache', error));
   }
 

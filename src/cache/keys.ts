@@ -19,11 +19,13 @@ export interface Address {
 export class CacheKeys {
   readonly root: string;
   readonly server: string;
+  readonly usage: string;
   readonly head: string;
 
   constructor(readonly rule: CacheRule) {
     this.root = `ver:{${rule.name}}`;
     this.server = `srv:{${rule.name}}`;
+    this.usage = `use:{${rule.name}}`;
     this.head = `q:{${rule.name}}:v`;
   }
 
