@@ -30,6 +30,8 @@ export class Jwks {
   private readonly keySet;
   // The tokens of one key share their header, so only the first of them waits for jose.
   private readonly checksByHeader = new LRUCache<string, SignatureCheck>({ max: 100 });
+  // Anyone can vary a header, and preparing a key costs more than checking a signature.
+  private readonly checksByKey = new WeakMap<object, SignatureCheck>();
   private published: string[] = [];
 
   constructor(
@@ -69,8 +71,11 @@ export class Jwks {
     });
     this.noticeWithdrawals();
 
-    const pem = KeyObject.from(key).export({ type: 'spki', format: 'pem' }).toString();
-    const check = signatureCheck(pem, [algorithm]);
+    let check = this.checksByKey.get(key);
+    if (!check) {
+      const pem = KeyObject.from(key).export({ type: 'spki', format: 'pem' }).toString();
+      this.checksByKey.set(key, (check = signatureCheck(pem, [algorithm])));
+    }
     this.checksByHeader.set(encodedHeader, check);
     return check;
   }
