@@ -9,7 +9,7 @@ import type { Policy, Verdict } from './policy.js';
 
 const SLIDING_LOG = new Script<string>('sliding-log.lua', import.meta.url);
 
-const MAX_BATCH = 128;
+const MAX_BATCH = 256;
 const MAX_BLOCKED_CALLERS = 50_000;
 
 /** A script's keys must share a Cluster slot. These few tags spread the callers and still batch. */

@@ -16,7 +16,7 @@ type Reason = keyof typeof REFUSALS;
 const BUY = new Script<[Reason | 'not_ready', string?, Holder[]?]>('buy.lua', import.meta.url);
 const FIND_WINS = new Script<string[]>('find-wins.lua', import.meta.url);
 
-const MAX_BATCH = 128;
+const MAX_BATCH = 256;
 
 export const REFUSALS = {
   sold_out: new Refusal('sold_out', 'The sale is sold out.'),
