@@ -45,7 +45,7 @@ test('a target that is down, or a wrong secret, is named before a sale is made',
   expect(await rush('--buyers 1', [...urls(), down])).toEqual({
     code: 1,
     stdout: '',
-    stderr: expect.stringContaining(`${down}/ did not answer`),
+    stderr: expect.stringContaining(`${down} did not answer`),
   });
   expect(await rush('--buyers 1', urls(), { JWT_SECRET: 'x'.repeat(32) })).toEqual({
     code: 1,

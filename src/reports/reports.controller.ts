@@ -4,6 +4,7 @@ import { CurrentCaller, Roles } from '../auth/access.js';
 import { ADMIN, Caller, STAFF } from '../auth/caller.js';
 import { Bus } from '../platform/bus/bus.js';
 import { WantsCsv } from '../platform/http/csv.js';
+import { Unhurried } from '../platform/http/deadline.guard.js';
 import { Operation } from '../platform/http/operation.js';
 import { PageQuery } from '../platform/http/page.js';
 import { validated } from '../platform/http/validation.js';
@@ -33,6 +34,7 @@ export class ReportsController {
 
   @Get(':date')
   @Roles(STAFF, ADMIN)
+  @Unhurried()
   @Operation("Read one business day's report", { returns: ReportView, csv: true })
   getReport(
     @Param(validated) { date }: ReportPath,
