@@ -7,7 +7,7 @@ import { SERVICE } from '../harness/server.js';
 /** More than one core can verify, so a cut run needs no more tokens signed than this. */
 const MOST_BUYERS_A_SECOND = 10_000;
 
-export const defaults = { seconds: 6 };
+export const defaults = { seconds: 5 };
 
 export async function run(bench) {
   const crowd = Math.min(CROWD, Math.ceil(bench.seconds * MOST_BUYERS_A_SECOND));
