@@ -1,5 +1,6 @@
 import { INLINE, Topic } from '../outbox/topic.js';
 import type { Transaction } from '../outbox/transaction.js';
+import { DATABASE_DEADLINE_MS } from '../platform/database/data-source.js';
 import type { Session } from '../platform/database/database.js';
 import { notFound } from '../platform/http/refusal.js';
 import { Sale } from './entities/sale.entity.js';
@@ -32,9 +33,16 @@ export async function findSale(
   return (await sql.query<SaleState>(SELECT_SALE_STATE, [id]))[0];
 }
 
+// The holder may idle only for what is left of its deadline. Otherwise each transaction that a
+// frozen replica has queued here would get the lock in turn, and keep it for a whole timeout.
+const LOCK_SALE = `
+  SELECT sale.*, set_config('idle_in_transaction_session_timeout', greatest(100,
+    ${DATABASE_DEADLINE_MS} - 1000 * extract(epoch FROM clock_timestamp() - now()))::int::text, true)
+  FROM (${SELECT_SALE_STATE} FOR NO KEY UPDATE OF s) sale`;
+
 /** Every change to a sale or its purchases starts here, which puts them all in one order. */
 export async function lockSale(tx: Transaction, id: string): Promise<SaleState | undefined> {
-  return (await tx.query<SaleState>(`${SELECT_SALE_STATE} FOR NO KEY UPDATE OF s`, [id]))[0];
+  return (await tx.query<SaleState>(LOCK_SALE, [id]))[0];
 }
 
 export function freeUnits({ stock, reserved, confirmed }: SaleState): number {
