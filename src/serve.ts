@@ -30,6 +30,8 @@ export async function serve(config: Config): Promise<Replica> {
   // Requests wait for Redis in batches, so V8 sees their objects outlive a collection and starts to
   // make them in the old generation. There, each one is garbage that takes time and memory.
   setFlagsFromString('--no-allocation-site-pretenuring');
+  // With memory to spare, V8 lets the heap grow to four times what is live before it collects.
+  setFlagsFromString('--heap-growing-percent=30');
 
   const logger = new JsonLogger(config.LOG_LEVEL);
   const app = await NestFactory.create<NestFastifyApplication>(
