@@ -1,7 +1,7 @@
 interface Batch<Item, Result> {
   readonly items: Item[];
-  readonly resolvers: ((result: Result) => void)[];
-  readonly rejecters: ((error: unknown) => void)[];
+  readonly results: Promise<Result[]>;
+  readonly send: () => void;
 }
 
 /**
@@ -18,29 +18,24 @@ export class Batcher<Item, Result, Group = void> {
 
   add(item: Item, group: Group): Promise<Result> {
     const batch = this.open.get(group) ?? this.begin(group);
-    return new Promise((resolve, reject) => {
-      batch.resolvers.push(resolve);
-      batch.rejecters.push(reject);
-      if (batch.items.push(item) === this.maxSize) void this.flush(batch, group);
-    });
+    const index = batch.items.push(item) - 1;
+    if (batch.items.length === this.maxSize) batch.send();
+    return batch.results.then((results) => results[index] as Result);
   }
 
   private begin(group: Group): Batch<Item, Result> {
-    const batch: Batch<Item, Result> = { items: [], resolvers: [], rejecters: [] };
-    this.open.set(group, batch);
-    setImmediate(() => {
-      if (this.open.get(group) === batch) void this.flush(batch, group);
+    const items: Item[] = [];
+    let send!: () => void;
+    const results = new Promise<Result[]>((resolve) => {
+      const endOfTurn = setImmediate(() => send());
+      send = () => {
+        clearImmediate(endOfTurn);
+        this.open.delete(group);
+        resolve(this.run(items, group));
+      };
     });
+    const batch = { items, results, send };
+    this.open.set(group, batch);
     return batch;
-  }
-
-  private async flush(batch: Batch<Item, Result>, group: Group): Promise<void> {
-    this.open.delete(group);
-    try {
-      const results = await this.run(batch.items, group);
-      results.forEach((result, index) => batch.resolvers[index]?.(result));
-    } catch (error) {
-      for (const reject of batch.rejecters) reject(error);
-    }
   }
 }

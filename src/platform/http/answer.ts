@@ -5,7 +5,7 @@ export const JSON_TYPE = 'application/json; charset=utf-8';
 
 /** A response that is already serialized, so that one value can answer many requests. */
 export class Answer {
-  private contentLength?: string;
+  private byteLength?: number;
 
   constructor(
     readonly status: number,
@@ -22,8 +22,10 @@ export class Answer {
     // The request ran out of time, and has had its answer.
     if (reply.raw.headersSent) return reply;
     const headers = Object.assign(reply.getHeaders(), this.headers);
-    headers['content-length'] = this.contentLength ??= String(Buffer.byteLength(this.body));
-    reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body);
+    headers['content-length'] = this.byteLength ??= Buffer.byteLength(this.body);
+    // ASCII is the same in both, and Latin-1 is copied rather than encoded.
+    const encoding = this.byteLength === this.body.length ? 'latin1' : 'utf8';
+    reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body, encoding);
     return reply;
   }
 

@@ -13,11 +13,17 @@ const SWEEP_MS = 50;
 /** The route's work grows with the data, so its caller is left to wait. */
 export const Unhurried = Reflector.createDecorator<void, true>({ transform: () => true });
 
+interface Latest {
+  /** Unset once the request is answered. */
+  context?: ExecutionContext;
+  dueAt: number;
+}
+
 /** Each store call has its own deadline, but a request that meets several would add them up. */
 @Injectable()
 export class DeadlineGuard implements CanActivate {
   // One sweep over each connection's latest request costs far less than a timer for every request.
-  private readonly latest = new Map<Socket, { context: ExecutionContext; dueAt: number }>();
+  private readonly latest = new Map<Socket, Latest>();
 
   constructor(
     private readonly reflector: Reflector,
@@ -28,7 +34,10 @@ export class DeadlineGuard implements CanActivate {
 
   canActivate(context: ExecutionContext): true {
     const { socket } = context.getArgByIndex<FastifyReply>(1).raw.req;
-    this.latest.set(socket, { context, dueAt: performance.now() + ANSWER_TIMEOUT_MS - SWEEP_MS });
+    let latest = this.latest.get(socket);
+    if (!latest) this.latest.set(socket, (latest = { context, dueAt: 0 }));
+    latest.context = context;
+    latest.dueAt = performance.now() + ANSWER_TIMEOUT_MS - SWEEP_MS;
     return true;
   }
 
@@ -36,14 +45,16 @@ export class DeadlineGuard implements CanActivate {
     const now = performance.now();
     // After a stall here, what a request waits for may be lying unread.
     await endOfTurn();
-    for (const [socket, { context, dueAt }] of this.latest) {
-      const reply = context.getArgByIndex<FastifyReply>(1);
-      const isWaiting = !reply.raw.headersSent;
-      if (isWaiting && now < dueAt) continue;
+    this.latest.forEach((latest, socket) => {
+      if (latest.context?.getArgByIndex<FastifyReply>(1).raw.headersSent)
+        latest.context = undefined;
+      // A busy connection keeps its entry: a Map that churns holds old requests in the heap.
+      if (now < latest.dueAt) return;
       this.latest.delete(socket);
-      if (isWaiting && !this.reflector.get(Unhurried, context.getHandler())) {
-        void TOO_LATE.send(reply);
+      const { context } = latest;
+      if (context && !this.reflector.get(Unhurried, context.getHandler())) {
+        void TOO_LATE.send(context.getArgByIndex<FastifyReply>(1));
       }
-    }
+    });
   }
 }
