@@ -22,14 +22,14 @@ export class Outbox {
   ) {}
 
   /** Commits `work`, then delivers its inline messages in order. A failed delivery fails nothing. */
-  async transaction<T>(work: (tx: Transaction) => Promise<T>, deadlineMs?: number): Promise<T> {
+  async transaction<T>(work: (tx: Transaction) => Promise<T>): Promise<T> {
     let outgoing: Outgoing[] = [];
     const result = await this.database.transaction(async ({ runner }) => {
       const tx = new Transaction(runner);
       const outcome = await work(tx);
       if (!(outcome instanceof Refusal)) outgoing = await store(tx);
       return outcome;
-    }, deadlineMs);
+    });
 
     const delivered: string[] = [];
     for (const message of outgoing) {

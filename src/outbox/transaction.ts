@@ -26,6 +26,11 @@ export class Transaction extends Session {
     this.outgoing.push({ id: randomUUID(), topic: name, payload, isInline: policy.isInline });
   }
 
+  /** Leaves the message to the relay, even if its topic is inline. */
+  publishLater<Payload>({ name }: Topic<Payload>, payload: Payload): void {
+    this.outgoing.push({ id: randomUUID(), topic: name, payload, isInline: false });
+  }
+
   /** Replaces one value in the topic's undelivered payloads. */
   async redact({ name }: Topic<unknown>, path: string[], from: string, to: string): Promise<void> {
     await this.query(

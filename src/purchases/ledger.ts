@@ -4,8 +4,9 @@ import { Transaction } from '../outbox/transaction.js';
 import { Webhooks } from '../webhooks/webhooks.js';
 import { bookingTime } from './books.js';
 import { TRANSITIONS, type LifeEvent, type StoredStatus } from './lifecycle.js';
-import { PURCHASE_COLUMNS, type StoredPurchase } from './purchase.view.js';
-import type { Win } from './stock/terms.js';
+import { PURCHASE_COLUMNS } from './purchase-lookup.js';
+import type { StoredPurchase } from './purchase.view.js';
+import { pendingPurchase, type Win } from './win.js';
 
 const INSERT_WINS = `
   INSERT INTO purchases AS p (id, buyer_id, email, price_minor, purchased_at,
@@ -43,11 +44,22 @@ export class Ledger {
   /** Stores wins as live purchases, skipping those whose id is known or whose buyer has one. */
   async admit(tx: Transaction, sale: SaleState, wins: Win[]): Promise<StoredPurchase[]> {
     const status = sale.holdSeconds === null ? 'confirmed' : 'reserved';
-    const admitted = await tx.query<StoredPurchase>(
-      `${INSERT_WINS} ON CONFLICT DO NOTHING RETURNING ${PURCHASE_COLUMNS}`,
+    // Only what Postgres decides comes back: a crowd is waiting, and whole rows are slow to read.
+    const rows = await tx.query<Pick<StoredPurchase, 'id' | 'expiresAt' | 'version'>>(
+      `${INSERT_WINS} ON CONFLICT DO NOTHING RETURNING id, expires_at AS "expiresAt", version`,
       insertParameters(sale, wins, status),
     );
-    this.announce(tx, sale, wins);
+    const rowsById = new Map(rows.map((row) => [row.id, row]));
+    const admitted = wins.flatMap((win): StoredPurchase | [] => {
+      const row = rowsById.get(win.id);
+      return row
+        ? Object.assign(pendingPurchase(sale.id, sale, win), row, { status } as const)
+        : [];
+    });
+
+    // Redis holds these units already, so their winners need not wait for it to catch up.
+    tx.publishLater(SALE_CHANGED, { saleId: sale.id, productId: sale.productId });
+    tx.changed(...admitted.map(({ buyerId }) => ({ user: buyerId })));
     for (const purchase of admitted) this.notify(tx, sale, status, purchase);
     return admitted;
   }

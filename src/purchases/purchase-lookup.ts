@@ -1,10 +1,19 @@
+import type { Caller } from '../auth/caller.js';
 import { lockSale, type SaleState } from '../catalog/sale-state.js';
 import { Transaction } from '../outbox/transaction.js';
+import { snakeCase } from '../platform/database/columns.js';
 import { Session, only } from '../platform/database/database.js';
 import { IS_LIVE } from './lifecycle.js';
-import { PURCHASE_COLUMNS, type StoredPurchase } from './purchase.view.js';
+import { PURCHASE_FIELDS, type StoredPurchase } from './purchase.view.js';
 
 type Sql = Pick<Session, 'query'>;
+
+/** Selects a `StoredPurchase` from the table under the alias `p`. */
+export const PURCHASE_COLUMNS = PURCHASE_FIELDS.map(
+  (field) => `p.${snakeCase(field)} AS "${field}"`,
+).join(', ');
+
+export type ListedPurchase = StoredPurchase & { ordinal: number };
 
 export interface BuyerInSale {
   readonly saleId: string;
@@ -30,6 +39,10 @@ export async function findLatest(
   );
   const byKey = new Map(found.map((purchase) => [purchase.saleId + purchase.buyerId, purchase]));
   return wanted.map(({ saleId, buyerId }) => byKey.get(saleId + buyerId));
+}
+
+export function maySee(caller: Caller, purchase: StoredPurchase): boolean {
+  return purchase.buyerId === caller.id || caller.handlesPaymentsOf(purchase);
 }
 
 /** Locks a purchase's sale, if the caller may see the purchase, and reads both under that lock. */

@@ -1,5 +1,3 @@
-import type { Caller } from '../auth/caller.js';
-import { snakeCase } from '../platform/database/columns.js';
 import {
   About,
   Amount,
@@ -14,7 +12,6 @@ import {
 } from '../platform/http/fields.js';
 import { notFound } from '../platform/http/refusal.js';
 import { STORED_STATUSES, type Status, type StoredStatus } from './lifecycle.js';
-import type { Terms, Win } from './stock/terms.js';
 
 export const NO_SUCH_PURCHASE = notFound('purchase');
 
@@ -94,38 +91,3 @@ export const PURCHASE_FIELDS = [
   'paymentReference',
   'version',
 ] as const satisfies (keyof PurchaseView)[];
-
-/** Selects a `StoredPurchase` from the table under the alias `p`. */
-export const PURCHASE_COLUMNS = PURCHASE_FIELDS.map(
-  (field) => `p.${snakeCase(field)} AS "${field}"`,
-).join(', ');
-
-export type ListedPurchase = StoredPurchase & { ordinal: number };
-
-export function withoutOrdinal({ ordinal: _, ...purchase }: ListedPurchase): StoredPurchase {
-  return purchase;
-}
-
-export function maySee(caller: Caller, purchase: PurchaseView): boolean {
-  return purchase.buyerId === caller.id || caller.handlesPaymentsOf(purchase);
-}
-
-export function pendingPurchase(saleId: string, terms: Terms, win: Win): PurchaseView {
-  return {
-    id: win.id,
-    saleId,
-    buyerId: win.buyerId,
-    org: terms.org,
-    store: terms.store,
-    sku: terms.sku,
-    status: 'pending',
-    priceMinor: win.priceMinor,
-    currency: terms.currency,
-    purchasedAt: new Date(win.purchasedAt),
-    expiresAt: null,
-    paidAt: null,
-    cancelledAt: null,
-    paymentReference: null,
-    version: 0,
-  };
-}

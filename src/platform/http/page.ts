@@ -23,6 +23,10 @@ export interface Page<Item> {
   readonly nextCursor: string | null;
 }
 
+export function withoutOrdinal<Row extends { ordinal: number }>({ ordinal: _, ...item }: Row) {
+  return item;
+}
+
 /** `rows` holds up to `limit + 1` rows: the extra one shows that there is a next page. */
 export function pageOf<Row extends { ordinal: number }, Item>(
   rows: Row[],

@@ -7,9 +7,9 @@ import { Refusal } from '../../platform/http/refusal.js';
 import { Purchase } from '../entities/purchase.entity.js';
 import { Ledger } from '../ledger.js';
 import { allows } from '../lifecycle.js';
-import { lockPurchase } from '../purchase-lookup.js';
+import { lockPurchase, maySee } from '../purchase-lookup.js';
 import { Cancellation } from '../purchase.dto.js';
-import { NO_SUCH_PURCHASE, PurchaseView, maySee, type StoredPurchase } from '../purchase.view.js';
+import { NO_SUCH_PURCHASE, PurchaseView, type StoredPurchase } from '../purchase.view.js';
 
 const CONDITION_FAILED = new Refusal(
   'condition_failed',

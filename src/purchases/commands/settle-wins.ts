@@ -4,7 +4,8 @@ import { Transaction } from '../../outbox/transaction.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { Ledger } from '../ledger.js';
 import type { StoredPurchase } from '../purchase.view.js';
-import { RETIRES_AFTER_MS, type Win } from '../stock/terms.js';
+import { RETIRES_AFTER_MS } from '../stock/terms.js';
+import type { Win } from '../win.js';
 
 /** Gives the purchases that it made live. */
 export class SettleWins extends Message<StoredPurchase[]> {

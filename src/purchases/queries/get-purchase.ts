@@ -1,8 +1,9 @@
 import { Caller } from '../../auth/caller.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { Refusal } from '../../platform/http/refusal.js';
+import { maySee } from '../purchase-lookup.js';
 import { PurchaseReader } from '../purchase-reader.js';
-import { NO_SUCH_PURCHASE, PurchaseView, maySee } from '../purchase.view.js';
+import { NO_SUCH_PURCHASE, PurchaseView } from '../purchase.view.js';
 
 export class GetPurchase extends Message<PurchaseView | Refusal, Caller> {
   constructor(readonly id: string) {

@@ -17,7 +17,7 @@ export class ListBestSellersHandler {
     private readonly database: Database,
   ) {}
 
-  @Cache('stock.best-sellers', AllScope, { hotMs: 500, hotOnly: true })
+  @Cache('stock.best-sellers', AllScope, { hotMs: 250, hotOnly: true })
   async execute() {
     const items = await this.database.query<BestSellerView>(
       `SELECT rank, id AS "productId", name

@@ -4,13 +4,9 @@ import { Cache } from '../../cache/decorators.js';
 import { UserScope } from '../../cache/scopes.js';
 import { Handles } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
-import { PageQuery, pageOf, type Page } from '../../platform/http/page.js';
-import {
-  PURCHASE_COLUMNS,
-  PurchaseView,
-  withoutOrdinal,
-  type ListedPurchase,
-} from '../purchase.view.js';
+import { PageQuery, pageOf, withoutOrdinal, type Page } from '../../platform/http/page.js';
+import { PURCHASE_COLUMNS, type ListedPurchase } from '../purchase-lookup.js';
+import { PurchaseView } from '../purchase.view.js';
 
 export class ListOwnPurchases extends CachedQuery<Page<PurchaseView>, Caller> {
   constructor(readonly page: PageQuery) {

@@ -4,17 +4,12 @@ import { NO_SUCH_SALE, findSale } from '../../catalog/sale-state.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
 import { csvFile } from '../../platform/http/csv.js';
-import { pageOf, type Page } from '../../platform/http/page.js';
+import { pageOf, withoutOrdinal, type Page } from '../../platform/http/page.js';
 import { Refusal } from '../../platform/http/refusal.js';
 import { STORED_STATUSES, type StoredStatus } from '../lifecycle.js';
+import { PURCHASE_COLUMNS, type ListedPurchase } from '../purchase-lookup.js';
 import { PurchasesQuery } from '../purchase.dto.js';
-import {
-  PURCHASE_COLUMNS,
-  PURCHASE_FIELDS,
-  PurchaseView,
-  withoutOrdinal,
-  type ListedPurchase,
-} from '../purchase.view.js';
+import { PURCHASE_FIELDS, PurchaseView } from '../purchase.view.js';
 
 const EXPORT_PAGE_SIZE = 1000;
 

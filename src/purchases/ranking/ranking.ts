@@ -1,6 +1,7 @@
 import { Injectable } from '@nestjs/common';
 import { SALE_CHANGED } from '../../catalog/sale-state.js';
 import { Subscriptions } from '../../outbox/subscriptions.js';
+import { Coalescer } from '../../platform/async/coalescer.js';
 import { Database } from '../../platform/database/database.js';
 import { Unavailable, outage } from '../../platform/errors.js';
 import { RedisStore } from '../../platform/redis/redis-store.js';
@@ -30,14 +31,14 @@ interface Score {
  */
 @Injectable()
 export class Ranking {
+  private readonly refreshes = new Coalescer<void>();
+
   constructor(
     private readonly database: Database,
     private readonly redis: RedisStore,
     subscriptions: Subscriptions,
   ) {
-    subscriptions.add(SALE_CHANGED, async ({ payload }) =>
-      this.write(await database.query(selectScores('product_id = $1'), [payload.productId])),
-    );
+    subscriptions.add(SALE_CHANGED, ({ payload }) => this.refresh(payload.productId));
   }
 
   async top(count: number): Promise<string[]> {
@@ -51,6 +52,12 @@ export class Ranking {
         .catch(outage);
     }
     return scores.slice(0, count).flatMap(({ productId, units }) => (units > 0 ? productId : []));
+  }
+
+  private refresh(productId: string): Promise<void> {
+    return this.refreshes.run(productId, async () =>
+      this.write(await this.database.query(selectScores('product_id = $1'), [productId])),
+    );
   }
 
   private async write(scores: Score[]): Promise<void> {

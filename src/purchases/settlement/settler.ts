@@ -4,7 +4,7 @@ import { Bus } from '../../platform/bus/bus.js';
 import { SettleWins } from '../commands/settle-wins.js';
 import { StockMirror } from '../stock/stock-mirror.js';
 import { StockSync } from '../stock/stock-sync.js';
-import type { Win } from '../stock/terms.js';
+import type { Win } from '../win.js';
 import { WaitingRoom } from './waiting-room.js';
 
 const BATCH_SIZE = 500;
@@ -27,10 +27,10 @@ export class Settler {
       let wins: Win[];
       do {
         wins = await this.mirror.pendingWins(saleId, BATCH_SIZE);
-        if (wins.length > 0)
+        if (wins.length > 0) {
           await this.waitingRoom.follow(this.bus.execute(new SettleWins(saleId, wins)));
-        // A settle syncs too, but hides a failure, which would have a full batch read for ever.
-        if (wins.length === 0 || wins.length === BATCH_SIZE) await this.stockSync.sync(saleId);
+        }
+        await this.stockSync.sync(saleId);
       } while (wins.length === BATCH_SIZE);
     });
   }

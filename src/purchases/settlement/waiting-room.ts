@@ -13,13 +13,14 @@ interface Winner {
   readonly since: number;
   readonly deadline: number;
   readonly answer: (purchase?: StoredPurchase) => void;
-  isAsking: boolean;
+  state: 'waiting' | 'asking' | 'answered';
 }
 
 /** Where winners wait until their purchase is committed. */
 @Injectable()
 export class WaitingRoom {
-  private readonly winners = new Set<Winner>();
+  // Not a Set: as one grows and shrinks, V8's discarded tables keep whole requests alive.
+  private winners: Winner[] = [];
   private timer?: NodeJS.Timeout;
   private settling = 0;
 
@@ -29,7 +30,7 @@ export class WaitingRoom {
   wait(id: string, deadline: number): Promise<StoredPurchase | undefined> {
     this.timer ??= setInterval(() => this.poll(), POLL_MS);
     return new Promise((answer) => {
-      this.winners.add({ id, since: performance.now(), deadline, answer, isAsking: false });
+      this.winners.push({ id, since: performance.now(), deadline, answer, state: 'waiting' });
     });
   }
 
@@ -40,32 +41,39 @@ export class WaitingRoom {
     const byId = new Map(committed.map((purchase) => [purchase.id, purchase]));
     for (const winner of this.winners) {
       const purchase = byId.get(winner.id);
-      if (purchase) this.release(winner, purchase);
+      if (purchase) release(winner, purchase);
     }
+    this.forgetAnswered();
   }
 
   private poll(): void {
     const now = performance.now();
-    const patienceMs = this.settling > 0 ? PATIENCE_MS : 0;
+    const patienceMs = this.settling > 0 ? PATIENCE_MS : POLL_MS / 2;
     for (const winner of this.winners) {
-      if (now >= winner.deadline) this.release(winner);
-      else if (now - winner.since >= patienceMs && !winner.isAsking) void this.lookUp(winner);
+      if (now >= winner.deadline) release(winner);
+      else if (now - winner.since >= patienceMs && winner.state === 'waiting')
+        void this.ask(winner);
     }
-    if (this.winners.size > 0) return;
+    this.forgetAnswered();
+    if (this.winners.length > 0) return;
     clearInterval(this.timer);
     this.timer = undefined;
   }
 
-  private async lookUp(winner: Winner): Promise<void> {
-    winner.isAsking = true;
+  private async ask(winner: Winner): Promise<void> {
+    winner.state = 'asking';
     // Postgres may be back before the deadline, and the win is safe in Redis meanwhile.
     const purchase = await this.purchases.byId(winner.id).catch(() => undefined);
-    winner.isAsking = false;
-    if (purchase) this.release(winner, purchase);
+    if (purchase) release(winner, purchase);
+    else if (winner.state === 'asking') winner.state = 'waiting';
   }
 
-  private release(winner: Winner, purchase?: StoredPurchase): void {
-    this.winners.delete(winner);
-    winner.answer(purchase);
+  private forgetAnswered(): void {
+    this.winners = this.winners.filter(({ state }) => state !== 'answered');
   }
+}
+
+function release(winner: Winner, purchase?: StoredPurchase): void {
+  winner.state = 'answered';
+  winner.answer(purchase);
 }

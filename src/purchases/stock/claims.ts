@@ -6,14 +6,15 @@ import { Batcher } from '../../platform/async/batcher.js';
 import { Refusal } from '../../platform/http/refusal.js';
 import { RedisStore } from '../../platform/redis/redis-store.js';
 import { Script } from '../../platform/redis/script.js';
-import { PurchaseView, pendingPurchase } from '../purchase.view.js';
+import type { PurchaseView } from '../purchase.view.js';
+import { pendingPurchase, type Win } from '../win.js';
 import { keysOf } from './keys.js';
-import type { Terms, Win } from './terms.js';
+import type { Terms } from './terms.js';
 
-type Holder = [place: number, id: string, how: 'won' | 'held', win: string];
+type Holder = [place: number, id: string, isNew: boolean, win: Win | null];
 type Reason = keyof typeof REFUSALS;
 
-const BUY = new Script<[Reason | 'not_ready', string?, Holder[]?]>('buy.lua', import.meta.url);
+const BUY = new Script<[Reason | 'not_ready', string?, string?]>('buy.lua', import.meta.url);
 const FIND_WINS = new Script<string[]>('find-wins.lua', import.meta.url);
 
 const MAX_BATCH = 256;
@@ -58,7 +59,7 @@ export class Claims {
   }
 
   private async buy(saleId: string, buyers: Caller[]): Promise<Claim[]> {
-    const [reason, termsJson = '', holders = []] = await this.redis.run(BUY, keysOf(saleId), [
+    const [reason, termsJson = '', holders = '[]'] = await this.redis.run(BUY, keysOf(saleId), [
       randomUUID().slice(0, -4),
       JSON.stringify(buyers.map(({ id }) => id)),
       JSON.stringify(buyers.map(({ email }) => email)),
@@ -67,23 +68,20 @@ export class Claims {
     const nothing = reason === 'not_ready' ? reason : REFUSALS[reason];
     const claims = buyers.map((): Claim => nothing);
     const pendingFrom = pendingReader(saleId, termsJson);
-    for (const [place, id, how, win] of holders) {
-      claims[place] = { id, isNew: how === 'won', pending: pendingFrom(win) };
+    for (const [place, id, isNew, win] of JSON.parse(holders) as Holder[]) {
+      claims[place] = { id, isNew, pending: pendingFrom(win) };
     }
     return claims;
   }
 
   private async findWins(saleId: string, buyerIds: string[]) {
     const [termsJson = '', ...wins] = await this.redis.run(FIND_WINS, keysOf(saleId), buyerIds);
-    return wins.map(pendingReader(saleId, termsJson));
+    return wins.map((win) => JSON.parse(win) as Win | null).map(pendingReader(saleId, termsJson));
   }
 }
 
 function pendingReader(saleId: string, termsJson: string) {
   let terms: Terms | undefined;
-  return (winJson: string): PurchaseView | undefined => {
-    if (!winJson) return undefined;
-    terms ??= JSON.parse(termsJson) as Terms;
-    return pendingPurchase(saleId, terms, JSON.parse(winJson) as Win);
-  };
+  return (win: Win | null): PurchaseView | undefined =>
+    win ? pendingPurchase(saleId, (terms ??= JSON.parse(termsJson) as Terms), win) : undefined;
 }

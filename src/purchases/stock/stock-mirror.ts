@@ -3,8 +3,9 @@ import type { SaleState } from '../../catalog/sale-state.js';
 import { Batcher } from '../../platform/async/batcher.js';
 import { RedisStore } from '../../platform/redis/redis-store.js';
 import { Script } from '../../platform/redis/script.js';
+import type { Win } from '../win.js';
 import { keysOf, tagOf } from './keys.js';
-import { termsOf, type Terms, type Win } from './terms.js';
+import { termsOf, type Terms } from './terms.js';
 
 const SYNC = new Script<'applied' | 'moved'>('sync.lua', import.meta.url);
 const DROP = new Script<null>('drop.lua', import.meta.url);

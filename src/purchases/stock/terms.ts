@@ -31,12 +31,3 @@ export function termsOf(sale: SaleState) {
     keysExpireAt: sale.finishesAt.getTime() + KEYS_EXPIRE_AFTER_MS,
   };
 }
-
-/** A unit that Redis has set aside, and Postgres has yet to hear of. */
-export interface Win {
-  readonly id: string;
-  readonly buyerId: string;
-  readonly email: string | null;
-  readonly priceMinor: number;
-  readonly purchasedAt: number;
-}

@@ -2,7 +2,7 @@ import type { StreamableFile } from '@nestjs/common';
 import { Caller } from '../../auth/caller.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { csvFile } from '../../platform/http/csv.js';
-import { PageQuery, pageOf, type Page } from '../../platform/http/page.js';
+import { PageQuery, pageOf, withoutOrdinal, type Page } from '../../platform/http/page.js';
 import { REPORT_CSV_COLUMNS, csvRows } from '../report-csv.js';
 import { ReportReader, sliceOf, type ListedReport, type Slice } from '../report-reader.js';
 import type { ReportView } from '../report.view.js';
@@ -26,7 +26,7 @@ export class ListReportsHandler {
     const slice = sliceOf(caller);
     if (asCsv) return csvFile('reports', REPORT_CSV_COLUMNS, this.everyRow(slice));
     const reports = await this.reports.before(slice, page.cursor, page.limit + 1);
-    return pageOf(reports, page, ({ ordinal: _, ...report }) => report);
+    return pageOf(reports, page, withoutOrdinal);
   }
 
   private async *everyRow(slice: Slice) {
