@@ -2,6 +2,7 @@ import { Column, Entity, Index, PrimaryColumn } from 'typeorm';
 
 @Entity('outbox')
 @Index('outbox_due', ['topic', 'dueAt'])
+@Index('outbox_webhooks_by_buyer', { synchronize: false })
 export class OutboxMessage {
   @PrimaryColumn('uuid', { primaryKeyConstraintName: 'outbox_pkey' })
   id!: string;
