@@ -39,6 +39,12 @@ test('counts and times each outcome of a buy, and the refusals of the limiter', 
   expect(metrics['buy_duration_seconds_sum{outcome="won"}']).toBeGreaterThan(0);
 });
 
+test('counts a refusal that is sent before any route sees the request', async () => {
+  const headers = { cookie: 'a'.repeat(20_000) };
+  expect((await fetch(`${shop.replicas[0].url}/v1/sales`, { headers })).status).toBe(431);
+  expect(await scrape()).toMatchObject({ 'refusals_total{code="headers_too_large"}': 1 });
+});
+
 test('counts cache lookups and loads by name', async () => {
   const staff = shop.staff({ org: 'readers' });
   for (let read = 0; read < 3; read++) await staff.get('/v1/products');

@@ -78,14 +78,17 @@ const UNREADABLE: Record<string, Refusal> = {
 
 /** Node could not read a request at all, so there is only the socket to answer on. */
 function refuseUnreadable(error: ConnectionError, socket: Socket): void {
-  const { status, headers, body } =
-    UNREADABLE[error.code] ?? invalid({ field: 'request', message: error.message });
+  const refusal = UNREADABLE[error.code] ?? invalid({ field: 'request', message: error.message });
+  const { status, headers, body } = refusal;
   const lines = [
     `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
     `content-type: ${headers['content-type']}`,
     `content-length: ${Buffer.byteLength(body)}`,
     'connection: close',
   ];
-  if (socket.writable) socket.write(`${lines.join('\r\n')}\r\n\r\n${body}`);
+  if (socket.writable) {
+    socket.write(`${lines.join('\r\n')}\r\n\r\n${body}`);
+    refusal.countAsSent();
+  }
   socket.destroy();
 }

@@ -63,8 +63,12 @@ export class Refusal extends Answer {
   }
 
   override send(reply: FastifyReply): FastifyReply {
-    if (this.count) this.count.sent++;
+    if (!reply.raw.headersSent) this.countAsSent();
     return super.send(reply);
+  }
+
+  countAsSent(): void {
+    if (this.count) this.count.sent++;
   }
 }
 
