@@ -1,6 +1,6 @@
-import { Readable, pipeline } from 'node:stream';
+import { Readable } from 'node:stream';
 import { StreamableFile, createParamDecorator, type ExecutionContext } from '@nestjs/common';
-import { stringify, type Options } from 'csv-stringify';
+import { stringify, type Options } from 'csv-stringify/sync';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { logFault } from '../telemetry/log.js';
 
@@ -24,11 +24,21 @@ export const WantsCsv = createParamDecorator((_: unknown, context: ExecutionCont
 export function csvFile(
   name: string,
   columns: readonly string[],
-  rows: Iterable<object> | AsyncIterable<object>,
+  pages: Iterable<object[]> | AsyncIterable<object[]>,
 ): StreamableFile {
-  const csv = pipeline(Readable.from(rows), stringify({ ...SPREADSHEET_CSV, columns }), (error) => {
-    if (error && error.code !== 'ERR_STREAM_PREMATURE_CLOSE') logFault('Csv', error);
-  });
+  // A page at a time, since a stream's cost for each row would be most of the work.
+  async function* lines() {
+    let header = true;
+    const format = (rows: object[]) =>
+      stringify(rows, { ...SPREADSHEET_CSV, columns, header, bom: header });
+    for await (const rows of pages) {
+      yield format(rows);
+      header = false;
+    }
+    if (header) yield format([]);
+  }
+  const csv = Readable.from(lines(), { objectMode: false });
+  csv.on('error', (error) => logFault('Csv', error));
   return new StreamableFile(csv, {
     type: 'text/csv; charset=utf-8',
     disposition: `attachment; filename="${name}.csv"`,

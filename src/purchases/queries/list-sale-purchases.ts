@@ -45,7 +45,7 @@ export class ListSalePurchasesHandler {
     let page: ListedPurchase[] = [];
     do {
       page = await this.after(saleId, statuses, page.at(-1)?.ordinal ?? 0, EXPORT_PAGE_SIZE);
-      yield* page;
+      yield page;
     } while (page.length === EXPORT_PAGE_SIZE);
   }
 

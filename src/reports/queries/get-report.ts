@@ -25,6 +25,6 @@ export class GetReportHandler {
   async execute({ date, asCsv }: GetReport, caller: Caller) {
     const report = await this.reports.find(sliceOf(caller), date);
     if (!report) return NO_SUCH_REPORT;
-    return asCsv ? csvFile(`report-${date}`, REPORT_CSV_COLUMNS, csvRows(report)) : report;
+    return asCsv ? csvFile(`report-${date}`, REPORT_CSV_COLUMNS, [csvRows(report)]) : report;
   }
 }

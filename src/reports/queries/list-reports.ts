@@ -33,7 +33,7 @@ export class ListReportsHandler {
     let reports: ListedReport[] = [];
     do {
       reports = await this.reports.before(slice, reports.at(-1)?.ordinal, EXPORT_PAGE_SIZE);
-      yield* reports.flatMap(csvRows);
+      yield* reports.map(csvRows);
     } while (reports.length === EXPORT_PAGE_SIZE);
   }
 }
