@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { keysOf } from '../src/purchases/stock/keys.js';
+import { keyOf } from '../src/purchases/stock/keys.js';
 import { atOnce, fromNow, gist, tally } from './support/answers.js';
 import { eventually, useShop } from './support/index.js';
 import { audit, expectSettled, insertPurchases, whileLocked, win } from './support/sales.js';
@@ -207,7 +207,7 @@ describe('the audit', () => {
     const sale = await shop.createSale();
     const { id } = await win(shop.buyer(), sale.id);
     await expectSettled(shop, sale.id, { stock: 10, remaining: 9, reserved: 0, confirmed: 1 });
-    await damage(shop.redis.client, keysOf(sale.id)[1], id);
+    await damage(shop.redis.client, keyOf(sale.id, 'held'), id);
     expect((await audit(shop, sale.id)).consistent).toBe(false);
     expect((await audit(shop, sale.id)).consistent).toBe(false);
   });

@@ -138,6 +138,16 @@ describe('a cancellation', () => {
     expect((await buyer.get('/v1/me/purchases')).body.items).toEqual([second, body]);
   });
 
+  test('that is repeated refreshes a list that missed the first one', async () => {
+    const { buyer, purchase } = await holdTheLastUnit();
+    const listed = async () => (await buyer.get('/v1/me/purchases')).body.items[0].status;
+    expect(await listed()).toBe('reserved');
+    // As if the first request's replica had died between the commit and the invalidation.
+    await shop.sql(`UPDATE purchases SET status = 'cancelled' WHERE id = $1`, [purchase.id]);
+    expect(gist(await cancel(purchase))).toBe('200 cancelled');
+    expect(await listed()).toBe('cancelled');
+  });
+
   test("of a paid purchase is the shop's alone, and its payment cannot revive it", async () => {
     const { sale, buyer, purchase } = await holdTheLastUnit();
     await pay(purchase);

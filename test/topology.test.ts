@@ -1,8 +1,10 @@
+import { keyOf } from '../src/purchases/stock/keys.js';
 import { checkSale } from './drill/checker.js';
 import { Journal } from './drill/journal.js';
 import { Shoppers } from './drill/shoppers.js';
 import { assertNothingStranded } from './drill/stores.js';
 import { eventually, useShop } from './support/index.js';
+import { insertPurchases, win } from './support/sales.js';
 
 const QUOTA = 20;
 
@@ -115,5 +117,30 @@ describe.each(['cluster', 'sentinel'])('on a Redis %s with a password and TLS', 
       .addReplica()
       .finally(() => client.config('SET', 'maxmemory-policy', 'noeviction'));
     await expect(boot).rejects.toThrow(/volatile-lru.*Set maxmemory-policy to noeviction/);
+  });
+});
+
+describe('on a Cluster that serves on with one primary away', () => {
+  const shop = useShop({ redisMode: 'cluster' });
+
+  async function newSaleAndItsNode() {
+    const sale = await shop.createSale();
+    await win(shop.buyer(), sale.id);
+    const key = keyOf(sale.id, 'held');
+    const owns = (node) => node.client.exists(key).then(() => node);
+    return { sale, key, node: await Promise.any(shop.redis.nodes.map(owns)) };
+  }
+
+  test("the tick keeps the other primaries' sales in step", async () => {
+    for (const { client } of shop.redis.nodes) {
+      await client.config('SET', 'cluster-require-full-coverage', 'no');
+    }
+    const kept = await newSaleAndItsNode();
+    let lost = kept;
+    while (lost.node === kept.node) lost = await newSaleAndItsNode();
+
+    await lost.node.kill();
+    await insertPurchases(shop, kept.sale.id, 3);
+    await eventually(async () => expect(await kept.node.client.hlen(kept.key)).toBe(4));
   });
 });

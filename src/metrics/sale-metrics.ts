@@ -2,6 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Database, only } from '../platform/database/database.js';
 import { Tick } from '../purchases/settlement/tick.js';
 import { StockMirror } from '../purchases/stock/stock-mirror.js';
+import { StockSurvey } from '../purchases/stock/stock-survey.js';
 import { by, gauge, type Family } from './family.js';
 
 const MAX_SALE_SERIES = 20;
@@ -13,6 +14,7 @@ export class SaleMetrics {
   constructor(
     private readonly database: Database,
     private readonly mirror: StockMirror,
+    private readonly survey: StockSurvey,
     private readonly tick: Tick,
   ) {}
 
@@ -29,12 +31,9 @@ export class SaleMetrics {
 
   /** Asks Redis alone, since wins pile up exactly when Postgres is away. */
   async pendingWins(): Promise<Family[]> {
-    const sales = await Promise.all(
-      this.tick.lastTracked.map(async ({ id }) => {
-        const { pending } = await this.mirror.progress(id);
-        return { pending, ageMs: pending > 0 ? await this.oldestWinAgeMs(id) : 0 };
-      }),
-    );
+    const parts = await Promise.all(this.survey.progressOf(this.tick.lastTracked));
+    const sales = parts.flat().filter(({ pending }) => pending > 0);
+    const agesMs = await Promise.all(sales.map(({ sale }) => this.oldestWinAgeMs(sale.id)));
     return [
       gauge(
         'pending_wins',
@@ -44,7 +43,7 @@ export class SaleMetrics {
       gauge(
         'oldest_pending_win_age_seconds',
         `Age of the oldest pending win, among ${MAX_SAMPLED_WINS} sampled in each sale.`,
-        sales.reduce((oldest, { ageMs }) => Math.max(oldest, ageMs), 0) / 1000,
+        Math.max(0, ...agesMs) / 1000,
       ),
     ];
   }

@@ -14,7 +14,8 @@ import { GetAvailability } from './queries/get-availability.js';
 import { GetOwnPurchase } from './queries/get-own-purchase.js';
 import { ListBestSellers } from './queries/list-best-sellers.js';
 import { ListOwnPurchases } from './queries/list-own-purchases.js';
-import { AvailabilityView, BestSellersView } from './stock.view.js';
+import { BestSellersView } from './ranking/best-sellers.view.js';
+import { AvailabilityView } from './stock.view.js';
 
 @ApiTags('Buying')
 @Controller('v1')

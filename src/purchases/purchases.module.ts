@@ -29,6 +29,7 @@ import { Settler } from './settlement/settler.js';
 import { Tick } from './settlement/tick.js';
 import { Claims } from './stock/claims.js';
 import { StockMirror } from './stock/stock-mirror.js';
+import { StockSurvey } from './stock/stock-survey.js';
 import { StockSync } from './stock/stock-sync.js';
 
 @Module({
@@ -56,9 +57,10 @@ import { StockSync } from './stock/stock-sync.js';
     SettleQueue,
     Settler,
     StockMirror,
+    StockSurvey,
     StockSync,
     Tick,
   ],
-  exports: [BuyHandler, Ledger, SettleQueue, StockMirror, Tick],
+  exports: [BuyHandler, Ledger, SettleQueue, StockMirror, StockSurvey, Tick],
 })
 export class PurchasesModule {}

@@ -1,5 +1,4 @@
-import { ApiProperty } from '@nestjs/swagger';
-import { About, Count, Flag, OneOf, Text, Time, Uuid } from '../platform/http/fields.js';
+import { About, Count, Flag, OneOf, Time } from '../platform/http/fields.js';
 
 const SALE_STATUSES = ['scheduled', 'open', 'paused', 'sold_out', 'ended'] as const;
 export type SaleStatus = (typeof SALE_STATUSES)[number];
@@ -35,20 +34,4 @@ export class AuditView {
   @About("Redis holds exactly Postgres's live purchases and the pending wins, buyer by buyer.")
   @Flag()
   readonly consistent!: boolean;
-}
-
-export class BestSellerView {
-  @Count()
-  readonly rank!: number;
-
-  @Uuid()
-  readonly productId!: string;
-
-  @Text()
-  readonly name!: string;
-}
-
-export class BestSellersView {
-  @ApiProperty({ type: [BestSellerView] })
-  readonly items!: BestSellerView[];
 }

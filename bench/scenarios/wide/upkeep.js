@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { eventually } from '../../../test/support/index.js';
-import { keysOf } from '../../../src/purchases/stock/keys.js';
+import { keyOf } from '../../../src/purchases/stock/keys.js';
 import { MB, peakRssMb, watchCpu } from '../../harness/machine.js';
 import { timeMs } from '../../harness/timing.js';
 
@@ -20,8 +20,7 @@ export async function reload(rig) {
 
   const ms = await timeMs(async () => {
     for (const { id, confirmed } of sales) {
-      const [, held] = keysOf(id);
-      const isLoaded = async () => assert.equal(await redis.hlen(held), confirmed);
+      const isLoaded = async () => assert.equal(await redis.hlen(keyOf(id, 'held')), confirmed);
       await eventually(isLoaded, RELOAD_TIMEOUT_MS);
     }
   });

@@ -3,8 +3,8 @@ import { Cache } from '../../cache/decorators.js';
 import { AllScope } from '../../cache/scopes.js';
 import { Handles } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
+import { BestSellerView, BestSellersView } from '../ranking/best-sellers.view.js';
 import { Ranking } from '../ranking/ranking.js';
-import { BestSellerView, BestSellersView } from '../stock.view.js';
 
 const COUNT = 50;
 

@@ -2,7 +2,7 @@ import { Injectable } from '@nestjs/common';
 import { Background } from '../../platform/async/background.js';
 import { Database } from '../../platform/database/database.js';
 import { logFault } from '../../platform/telemetry/log.js';
-import { StockMirror, type Progress } from '../stock/stock-mirror.js';
+import { StockSurvey, type Progress } from '../stock/stock-survey.js';
 import { KEYS_EXPIRE_AFTER_MS, RETIRES_AFTER_MS } from '../stock/terms.js';
 import { Settler } from './settler.js';
 
@@ -28,26 +28,33 @@ export class Tick {
 
   constructor(
     private readonly database: Database,
-    private readonly mirror: StockMirror,
+    private readonly survey: StockSurvey,
     private readonly settler: Settler,
     background: Background,
   ) {
     background.every(INTERVAL_MS, 'Tick', async (signal) => {
-      this.due = await this.salesBehind();
+      this.lastTracked = await this.trackedSales();
+      const parts = this.survey.progressOf(this.lastTracked).map((part) =>
+        part.catch((error: unknown) => {
+          logFault('Tick', error);
+          return [];
+        }),
+      );
+      this.due = await salesBehind(parts);
       this.startDue(signal);
     });
   }
 
   /** Ends once every win that was pending at the call is in Postgres. */
   async settleAll(): Promise<void> {
-    for (const saleId of await this.salesBehind()) await this.settler.settle(saleId);
+    const parts = this.survey.progressOf(await this.trackedSales());
+    for (const saleId of await salesBehind(parts)) await this.settler.settle(saleId);
   }
 
   /** Ends once Redis holds no win of this buyer's that Postgres lacks, and nothing outdated. */
   async settleAllOf(buyerId: string): Promise<void> {
-    const saleIds = (await this.trackedSales()).map(({ id }) => id);
-    for (const saleId of await this.mirror.salesHolding(buyerId, saleIds)) {
-      await this.settler.settle(saleId);
+    for (const { id } of await this.survey.heldBy(buyerId, await this.trackedSales())) {
+      await this.settler.settle(id);
     }
   }
 
@@ -68,19 +75,6 @@ export class Tick {
     }
   }
 
-  /** The most urgent last. */
-  private async salesBehind(): Promise<string[]> {
-    const sales = await this.trackedSales();
-    this.lastTracked = sales;
-    const probed = await Promise.all(
-      sales.map(async (sale) => ({ sale, progress: await this.mirror.progress(sale.id) })),
-    );
-    return probed
-      .filter(({ sale, progress }) => isBehind(sale, progress))
-      .sort((a, b) => a.progress.pending - b.progress.pending)
-      .map(({ sale }) => sale.id);
-  }
-
   /** Those that may have keys in Redis, so the cost does not grow with history. */
   private trackedSales(): Promise<TrackedSale[]> {
     return this.database.query(
@@ -92,7 +86,15 @@ export class Tick {
   }
 }
 
-function isBehind(sale: TrackedSale, { cursor, pending }: Progress): boolean {
+/** The most urgent last. */
+async function salesBehind(parts: Promise<Progress<TrackedSale>[]>[]): Promise<string[]> {
+  return (await Promise.all(parts))
+    .flatMap((part) => part.filter(isBehind))
+    .sort((a, b) => a.pending - b.pending)
+    .map(({ sale }) => sale.id);
+}
+
+function isBehind({ sale, cursor, pending }: Progress<TrackedSale>): boolean {
   if (sale.retired) return cursor > 0;
   // A sale that nobody has bought from loads in one step, when somebody first asks.
   if (cursor === 0) return sale.hasHolders;

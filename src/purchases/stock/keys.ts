@@ -6,10 +6,13 @@ export function tagOf(saleId: string): string {
   return saleId.slice(0, 2);
 }
 
-/** In the order that every script takes them. */
-export function keysOf(
-  saleId: string,
-): [meta: string, held: string, byBuyer: string, pending: string] {
-  const prefix = `sale:{${tagOf(saleId)}}:${saleId}`;
-  return [`${prefix}:meta`, `${prefix}:held`, `${prefix}:byBuyer`, `${prefix}:pending`];
+/** In the order that the scripts take them. */
+const PARTS = ['meta', 'held', 'byBuyer', 'pending'] as const;
+
+export function keyOf(saleId: string, part: (typeof PARTS)[number]): string {
+  return `sale:{${tagOf(saleId)}}:${saleId}:${part}`;
+}
+
+export function keysOf(saleId: string): string[] {
+  return PARTS.map((part) => keyOf(saleId, part));
 }

@@ -49,7 +49,7 @@ export class StockSync {
   private async catchUp(saleId: string): Promise<SaleState | undefined> {
     let target: number | undefined;
     for (;;) {
-      const { cursor } = await this.mirror.progress(saleId);
+      const cursor = await this.mirror.cursor(saleId);
       const [sale] = await this.database.query<Snapshot>(SELECT_PAGE, [saleId, cursor]);
 
       if (!sale || isRetired(sale)) {
