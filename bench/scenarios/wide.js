@@ -30,7 +30,7 @@ async function measure(bench, rig, saleId, size) {
 
 export async function run(bench) {
   await bench.postgres.countStatements();
-  const setup = { identity: await sharedSecret() };
+  const setup = { identity: await sharedSecret(), env: { REPORT_SCHEDULE: 'false' } };
   const stages = {};
   async function withData(size, work) {
     await withRig(bench, SERVICE, setup, async (rig) => {

@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict';
 import { randomUUID } from 'node:crypto';
+import { daysAgo } from '../../../test/support/history.js';
 import { ORG } from '../../harness/identity.js';
 import { medianMs, ok, timeMs } from '../../harness/timing.js';
-import { REGULAR, STORE } from './seed.js';
+import { DAYS_OF_HISTORY, REGULAR, STORE } from './seed.js';
 
 const REPEATS = 5;
 const PAGE_SIZE = 50;
@@ -90,12 +91,21 @@ export async function timeOperations(bench, rig, saleId, { buyers }) {
   );
 
   const crowd = ['--url', rig.server.origin, '--buyers', '200', '--stock', '10'];
-  for (const args of [['migrate'], ['token'], ['queues'], ['audit', saleId], ['rush', ...crowd]]) {
+  const commands = [['migrate'], ['token'], ['queues'], ['audit', saleId], ['report']];
+  for (const args of [...commands, ['rush', ...crowd]]) {
     const command = async () => {
       const { code, stdout, stderr } = await shop.cli(args);
       assert.equal(code, 0, stdout + stderr);
     };
     await time(`flash-sale ${args[0]}`, command, 0);
   }
+
+  // The first day's report has a line for each sale.
+  const report = `/v1/reports/${daysAgo(DAYS_OF_HISTORY)}`;
+  await route('GET reports', () => staff.get('/v1/reports'));
+  await route('GET reports/{date}', () => staff.get(report));
+  await route('GET reports/{date} as CSV', () =>
+    staff.get(report, undefined, { accept: 'text/csv' }),
+  );
   return timings;
 }

@@ -10,7 +10,12 @@ const PURCHASE = `
   SELECT gen_random_uuid(), s.id, n + 1, buyer, buyer || '@shop.example', org, store, 'PHONE',
     'confirmed', price_minor, currency, starts_at, starts_at`;
 
-/** Adds finished sales, and one open sale that `buyers` have bought out. Returns that one's id. */
+export const DAYS_OF_HISTORY = 91;
+
+/**
+ * Adds finished sales, and one open sale that `buyers` have bought out, with a webhook for each
+ * that was never delivered. Returns that sale's id.
+ */
 export async function seed(shop, { sales, buyers }) {
   await shop.sql(
     `WITH product AS (
@@ -19,7 +24,7 @@ export async function seed(shop, { sales, buyers }) {
      )
      INSERT INTO sales (product_id, org, store, stock, price_minor, currency, published,
        starts_at, ends_at, finishes_at)
-     SELECT id, $1, $2, 100, 19900, 'EUR', true, now() - interval '91 days', ended, ended
+     SELECT id, $1, $2, 100, 19900, 'EUR', true, now() - interval '${DAYS_OF_HISTORY} days', ended, ended
      FROM product, (SELECT now() - interval '90 days' AS ended) AS past`,
     [ORG, STORE, sales],
   );
@@ -37,6 +42,12 @@ export async function seed(shop, { sales, buyers }) {
     id,
     REGULAR,
   ]);
+  await shop.sql(
+    `INSERT INTO outbox (id, topic, payload)
+     SELECT id, 'webhook', json_build_object('data', json_build_object('buyerId', buyer_id, 'id', id))
+     FROM purchases WHERE sale_id = $1`,
+    [id],
+  );
   await shop.sql('VACUUM ANALYZE');
   return id;
 }
