@@ -11,7 +11,7 @@ import { SetupError, describe } from './platform/errors.js';
 import { corsOptions } from './platform/http/cors.js';
 import { Health } from './platform/http/health.js';
 import { HttpAdapter } from './platform/http/http-adapter.js';
-import { JsonLogger } from './platform/telemetry/log.js';
+import { CommandLogger, JsonLogger } from './platform/telemetry/log.js';
 import { ApiDocument } from './storefront/openapi/api-document.js';
 
 /** Enough for the whole crowd's connections to wait for `accept`, rather than be dropped. */
@@ -60,7 +60,7 @@ export async function withApp<T>(
   config: Config,
   work: (app: INestApplicationContext) => Promise<T>,
 ): Promise<T> {
-  const options = { logger: false, abortOnError: false } as const;
+  const options = { logger: new CommandLogger(), abortOnError: false } as const;
   const app = await NestFactory.createApplicationContext(AppModule.forRoot(config), options);
   try {
     return await work(app);

@@ -47,6 +47,23 @@ test('a bad address stops nobody, and a refusal that may pass is tried again', a
   expect(mailbox.recipients).toEqual([ADA, BOB, CY, OWNER]);
 });
 
+test('the command says on stderr why mail was refused, and how much it gave up', async () => {
+  await sellYesterday([ADA, BOB, 'nobody']);
+  mailbox.refusals.set(ADA, [550, '5.1.1 No such user']).set(BOB, [554, 'Access denied']);
+  const { code, stdout, stderr } = await shop.cli(['report']);
+  expect(code).toBe(0);
+  expect(stdout).toMatch(/^(Stored the report for .*\n)+Mails that wait for a later run: 1\n$/);
+  expect(stderr.trim().split('\n').sort()).toEqual([
+    'A mail is deferred: the server answered RCPT TO with 554',
+    'A mail is undeliverable: the server answered RCPT TO with 550',
+    'Mails given up as undeliverable: 2',
+  ]);
+
+  await shop.sql('UPDATE report_mails SET due_at = now(), deferrals = 80');
+  expect((await shop.cli(['report'])).stderr).toContain('given up as undeliverable: 1\n');
+  expect((await shop.cli(['report'])).stderr).toBe('');
+});
+
 test('mail outlasts an outage of the server, except to a buyer erased meanwhile', async () => {
   const sale = await sellYesterday([ADA, BOB]);
   await mailbox.stop();

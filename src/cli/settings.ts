@@ -34,7 +34,7 @@ export function commandConfig(prefix?: string): Config {
   const inherited = Object.entries(localSession()?.settings ?? {}).filter(
     ([name]) => !(KEY_SOURCES.includes(name) && namesKey(given)),
   );
-  const env = { LOG_LEVEL: 'error', ...Object.fromEntries(inherited), ...given };
+  const env = { ...Object.fromEntries(inherited), ...given };
   try {
     return loadConfig(withLocalKey(env, keptSecrets()), prefix);
   } catch (error) {

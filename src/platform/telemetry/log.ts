@@ -1,4 +1,4 @@
-import { ConsoleLogger, Logger, type LogLevel } from '@nestjs/common';
+import { ConsoleLogger, Logger, type LoggerService, type LogLevel } from '@nestjs/common';
 import { LRUCache } from 'lru-cache';
 import { Unavailable, describe } from '../errors.js';
 
@@ -12,6 +12,20 @@ export class JsonLogger extends ConsoleLogger {
 
   override log(message: unknown, ...rest: unknown[]): void {
     if (!BOOT_CHATTER.has(String(rest.at(-1)))) super.log(message, ...rest);
+  }
+}
+
+/** Warnings and errors as plain lines on standard error, since programs read a command's output. */
+export class CommandLogger implements LoggerService {
+  log(): void {}
+
+  warn(message: unknown): void {
+    console.error(describe(message));
+  }
+
+  error(message: unknown, ...rest: unknown[]): void {
+    // Nest also throws a failed start, and the command prints that.
+    if (rest.at(-1) !== 'ExceptionHandler') this.warn(message);
   }
 }
 

@@ -54,7 +54,8 @@ const RECORD = `
     deferrals = deferrals + (a.result = 'deferred')::int,
     due_at = now() + (a.result = 'deferred')::int * least(5 * 2 ^ deferrals, 3600) * interval '1 s'
   FROM unnest($1::date[], $2::text[], $3::text[], $4::int[]) a (date, recipient, result, reply_code)
-  WHERE (m.date, m.recipient) = (a.date, a.recipient)`;
+  WHERE (m.date, m.recipient) = (a.date, a.recipient)
+  RETURNING m.status`;
 
 /** Who is owed a mail for which day, and what became of it. */
 @Injectable()
@@ -104,9 +105,11 @@ export class MailQueue {
     return tx.query(SELECT_DUE, [limit]);
   }
 
-  async record(tx: Session, attempts: Attempt[]): Promise<void> {
+  /** Gives the number of mails that are now given up. */
+  async record(tx: Session, attempts: Attempt[]): Promise<number> {
     const fields = ['date', 'recipient', 'result', 'replyCode'] as const;
     const columns = fields.map((field) => attempts.map((attempt) => attempt[field]));
-    await tx.query(RECORD, columns);
+    const rows = await tx.query<Pick<ReportMail, 'status'>>(RECORD, columns);
+    return rows.filter(({ status }) => status === 'undeliverable').length;
   }
 }

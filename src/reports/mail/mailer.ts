@@ -1,4 +1,4 @@
-import { Injectable } from '@nestjs/common';
+import { Injectable, Logger } from '@nestjs/common';
 import { isEmail } from 'class-validator';
 import type { SendMailOptions } from 'nodemailer';
 import { WIND_DOWN_MS, type HeldLock } from '../../lock/locks.js';
@@ -35,18 +35,22 @@ export class Mailer {
     const smtp = new Smtp(SMTP_URL, MAIL_FROM);
     const hangUpSoon = () => setTimeout(() => smtp.close(), WIND_DOWN_MS).unref();
     lock.signal.addEventListener('abort', hangUpSoon);
+    const tally = { givenUp: 0 };
     try {
-      await this.drain(lock, smtp);
+      await this.drain(lock, smtp, tally);
     } finally {
       lock.signal.removeEventListener('abort', hangUpSoon);
       smtp.close();
+      if (tally.givenUp > 0)
+        Logger.warn(`Mails given up as undeliverable: ${tally.givenUp}`, 'Reports');
     }
   }
 
-  private async drain(lock: HeldLock, smtp: Smtp): Promise<void> {
+  private async drain(lock: HeldLock, smtp: Smtp, tally: { givenUp: number }): Promise<void> {
     let attempts: Attempt[] = [];
     for (;;) {
-      const due = await this.recordAndReadNext(lock, attempts);
+      const { givenUp, due } = await this.recordAndReadNext(lock, attempts);
+      tally.givenUp += givenUp;
       const [first] = attempts;
       if (first && attempts.every(({ result }) => result === 'outage')) {
         throw new Unavailable(`The mail server of SMTP_URL failed: ${first.cause}`);
@@ -70,10 +74,10 @@ export class Mailer {
     }
   }
 
-  private recordAndReadNext(lock: HeldLock, attempts: Attempt[]): Promise<DueMail[]> {
+  private recordAndReadNext(lock: HeldLock, attempts: Attempt[]) {
     return lock.transaction(async (tx) => {
-      await this.queue.record(tx, attempts);
-      return this.queue.due(tx, SMTP_CONNECTIONS);
+      const givenUp = await this.queue.record(tx, attempts);
+      return { givenUp, due: await this.queue.due(tx, SMTP_CONNECTIONS) };
     }, RECORD_DEADLINE_MS);
   }
 
