@@ -47,6 +47,16 @@ test('a bad address stops nobody, and a refusal that may pass is tried again', a
   expect(mailbox.recipients).toEqual([ADA, BOB, CY, OWNER]);
 });
 
+test("a word in a buyer's address does not make its refusal the sender's fault", async () => {
+  const gone = ['author@buyer.example', 'ada@unlimited.example'];
+  await sellYesterday([...gone, BOB]);
+  for (const address of gone) mailbox.refusals.set(address, [550, '5.1.1 No such user']);
+  mailbox.refusals.set(BOB, [550, 'Relaying denied']);
+  const { stdout, stderr } = await shop.cli(['report']);
+  expect(stdout).toContain('later run: 1\n');
+  expect(stderr).toContain('given up as undeliverable: 2\n');
+});
+
 test('the command says on stderr why mail was refused, and how much it gave up', async () => {
   await sellYesterday([ADA, BOB, 'nobody']);
   mailbox.refusals.set(ADA, [550, '5.1.1 No such user']).set(BOB, [554, 'Access denied']);

@@ -59,9 +59,15 @@ function judge({
 }: NodemailerError): Outcome {
   const isAboutThisMail = (command === 'RCPT TO' || command === 'DATA') && replyCode !== 421;
   if (!isAboutThisMail || !replyCode) {
-    return { result: 'outage', replyCode, cause: message.replaceAll(/\S+@\S+/g, '<address>') };
+    return { result: 'outage', replyCode, cause: withoutAddresses(message) };
   }
-  const isFinal = command === 'RCPT TO' && replyCode >= 500 && !SENDER_AT_FAULT.test(response);
+  // The reply repeats the address, and author@… says nothing about authentication.
+  const blamesSender = SENDER_AT_FAULT.test(withoutAddresses(response));
+  const isFinal = command === 'RCPT TO' && replyCode >= 500 && !blamesSender;
   const cause = `the server answered ${command} with ${replyCode}`;
   return { result: isFinal ? 'undeliverable' : 'deferred', replyCode, cause };
+}
+
+function withoutAddresses(text: string): string {
+  return text.replaceAll(/\S+@\S+/g, '<address>');
 }
