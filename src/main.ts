@@ -1,10 +1,12 @@
+import { once } from 'node:events';
 import { loadConfig } from './platform/config/load-config.js';
 import { SetupError } from './platform/errors.js';
+import { interruption } from './platform/interruption.js';
 import { serve } from './serve.js';
 
 try {
   const replica = await serve(loadConfig());
-  await new Promise((resolve) => process.once('SIGTERM', resolve).once('SIGINT', resolve));
+  await once(interruption(), 'abort');
   await replica.stop();
   process.exit(0);
 } catch (error) {

@@ -98,7 +98,7 @@ test('the log is JSON, and holds no token or email even when a write fails', asy
   for (const secret of ['ann@', ...buyer.token.split('.')]) expect(logs).not.toContain(secret);
 });
 
-test('on SIGTERM it stops being ready, answers the winner who is waiting, and exits 0', async () => {
+test('on SIGTERM, even repeated, it stops being ready, answers the winner who is waiting, and exits 0', async () => {
   const sale = await shop.createSale();
   const [probe, buyer] = [shop.anonymous().on(0), shop.buyer().on(0)];
   const [buying, stopping] = await whileLocked(shop, sale.id, async () => {
@@ -106,6 +106,7 @@ test('on SIGTERM it stops being ready, answers the winner who is waiting, and ex
     await eventually(async () => expect((await audit(shop, sale.id)).pending).toBe(1));
     const stop = shop.replicas[0].stop();
     await eventually(async () => expect((await probe.get('/health/ready')).status).toBe(503));
+    process.kill(shop.replicas[0].pid, 'SIGTERM');
     expect(await probe.get('/health/live')).toMatchObject({
       status: 200,
       headers: { connection: 'close' },

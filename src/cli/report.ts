@@ -3,13 +3,13 @@ import type { INestApplicationContext } from '@nestjs/common';
 import { BUSY } from '../lock/locks.js';
 import { Config } from '../platform/config/config.js';
 import { SetupError } from '../platform/errors.js';
+import { interruption } from '../platform/interruption.js';
 import { Calendar } from '../reports/calendar.js';
 import { MailQueue } from '../reports/mail/mail-queue.js';
 import { NightlyJob } from '../reports/nightly-job.js';
 import { ReportReader } from '../reports/report-reader.js';
 import { ReportWriter } from '../reports/report-writer.js';
 import { besideService } from './beside-service.js';
-import { interruption } from './interruption.js';
 
 const RETRY_EVERY_MS = 500;
 
