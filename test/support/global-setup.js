@@ -10,7 +10,7 @@ import { provideChromium } from './chromium.js';
 
 export default async function startSharedPostgres() {
   await installMissingServers();
-  process.env.TEST_CHROMIUM = provideChromium();
+  process.env.TEST_CHROMIUM = await provideChromium();
   globalThis.sharedPostgres = new PostgresServer({
     folder: mkdtempSync(join(tmpdir(), 'flash-sale-postgres-')),
     port: await freePort(),

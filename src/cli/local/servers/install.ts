@@ -19,7 +19,6 @@ export function pathFolders(): string[] {
   return (process.env.PATH ?? '').split(delimiter).filter((folder) => isAbsolute(folder));
 }
 
-/** Says what it is about to run, and asks first when somebody is there to answer. */
 export async function install(products: Product[]): Promise<void> {
   const names = products.join(' and ');
   const commands = installCommands(products);
@@ -29,7 +28,11 @@ export async function install(products: Product[]): Promise<void> {
       'install Homebrew or micromamba, and try again',
     ]);
   }
+  await runInstaller(names, commands);
+}
 
+/** Says what it is about to run, and asks first when somebody is there to answer. */
+export async function runInstaller(names: string, commands: Command[]): Promise<void> {
   console.error(`This machine lacks ${names}. About to run:`);
   for (const command of commands) console.error(`  ${command.join(' ')}`);
   if (process.stdin.isTTY && !(await agrees())) {
@@ -45,13 +48,7 @@ export async function install(products: Product[]): Promise<void> {
 /** Prefers a way that needs no password. */
 function installCommands(products: Product[]): Command[] | undefined {
   const packages = products.map((product) => PACKAGES[product]);
-  const aptInstall = ['apt-get', 'install', '-y', '--no-install-recommends', ...packages];
-  const apt: Command[] = [
-    ['apt-get', 'update'],
-    ['env', 'DEBIAN_FRONTEND=noninteractive', ...aptInstall],
-  ];
-
-  if (isRoot && has('apt-get')) return apt;
+  if (isRoot && has('apt-get')) return aptCommands(packages);
   if (!isRoot && has('brew')) {
     return [['brew', 'install', ...products.map((product) => FORMULAE[product])]];
   }
@@ -60,7 +57,16 @@ function installCommands(products: Product[]): Command[] | undefined {
     const channel = ['--override-channels', '-c', 'conda-forge'];
     return [['micromamba', verb, '-y', '-p', CONDA_PREFIX, ...channel, ...packages]];
   }
-  return has('apt-get') && has('sudo') ? apt.map((command) => ['sudo', ...command]) : undefined;
+  return has('apt-get') && has('sudo') ? aptCommands(packages) : undefined;
+}
+
+export function aptCommands(packages: string[]): Command[] {
+  const aptInstall = ['apt-get', 'install', '-y', '--no-install-recommends', ...packages];
+  const commands: Command[] = [
+    ['apt-get', 'update'],
+    ['env', 'DEBIAN_FRONTEND=noninteractive', ...aptInstall],
+  ];
+  return isRoot ? commands : commands.map((command) => ['sudo', ...command]);
 }
 
 function has(program: string): boolean {
