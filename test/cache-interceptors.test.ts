@@ -14,6 +14,8 @@ import { notFound } from '../src/platform/http/refusal.js';
 import { PlatformModule } from '../src/platform/platform.module.js';
 import { eventually, useShop } from './support/index.js';
 
+const isHit = ({ headers }) => headers['cache-status'] === 'flash-sale; hit';
+
 // The shop's own handlers cannot be held at a chosen step, so these tests bring their own.
 let load;
 
@@ -120,7 +122,8 @@ test.each([
 
   slow.release();
   expect((await slowRead).value).toBe(10);
-  expect(await read(Query)).toMatchObject({ body: '20', isHit: true });
+  const later = await read(Query);
+  expect([later.body, isHit(later)]).toEqual(['20', true]);
 });
 
 test.each([new Date(0), null, 0, false, '', '2030-01-01T00:00:00.000Z', { at: [new Date(5)] }])(
@@ -128,7 +131,7 @@ test.each([new Date(0), null, 0, false, '', '2030-01-01T00:00:00.000Z', { at: [n
   async (value) => {
     load = () => value;
     const [miss, hit] = [await read(ReadAll), await read(ReadAll)];
-    expect([miss.isHit, hit.isHit]).toEqual([false, true]);
+    expect([miss, hit].map(isHit)).toEqual([false, true]);
     expect(hit.value).toStrictEqual(miss.value);
     expect(hit.body).toBe(JSON.stringify(value));
   },
@@ -136,8 +139,8 @@ test.each([new Date(0), null, 0, false, '', '2030-01-01T00:00:00.000Z', { at: [n
 
 test('arguments are told apart by value and type, and not by order', async () => {
   await read(ReadAll, ann, { a: 1, b: 2 });
-  expect((await read(ReadAll, ann, { b: 2, a: 1 })).isHit).toBe(true);
-  expect((await read(ReadAll, ann, { a: '1', b: 2 })).isHit).toBe(false);
+  expect(isHit(await read(ReadAll, ann, { b: 2, a: 1 }))).toBe(true);
+  expect(isHit(await read(ReadAll, ann, { a: '1', b: 2 }))).toBe(false);
 });
 
 test('a thousand concurrent misses run the query once', async () => {
@@ -177,9 +180,7 @@ test('ids that look like key syntax stay apart', async () => {
 
 test('an invalidation reaches all under its owner, and nobody else', async () => {
   const hits = async (caller) =>
-    (await Promise.all([ReadOrg, ReadUnit, ReadUser].map((Q) => read(Q, caller)))).map(
-      ({ isHit }) => isHit,
-    );
+    (await Promise.all([ReadOrg, ReadUnit, ReadUser].map((Q) => read(Q, caller)))).map(isHit);
   await Promise.all([hits(ann), hits(bob)]);
 
   await change({ org: 'acme', user: 'ann' });
@@ -212,7 +213,7 @@ test.each([
     return finish();
   }).catch(() => {});
   expect(await shop.sql('SELECT id FROM products')).toEqual([]);
-  expect((await read(ReadAll)).isHit).toBe(true);
+  expect(isHit(await read(ReadAll))).toBe(true);
 });
 
 test("a user's entries are capped, and a read in flight cannot undo their erasure", async () => {

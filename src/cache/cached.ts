@@ -9,10 +9,7 @@ const MISS = { 'content-type': JSON_TYPE, 'cache-status': 'flash-sale; fwd=miss'
 
 /** A query's answer as JSON text, hit or miss, so that the two cannot differ. */
 export class Cached<Value = unknown> extends Answer {
-  constructor(
-    json: string,
-    readonly isHit: boolean,
-  ) {
+  constructor(json: string, isHit: boolean) {
     super(200, isHit ? HIT : MISS, json);
   }
 

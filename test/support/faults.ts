@@ -26,11 +26,6 @@ export abstract class Faults {
     this.frozen = false;
   }
 
-  async restart() {
-    await this.stop();
-    await this.start();
-  }
-
   /** Connections are still accepted, and nothing is answered. */
   freeze() {
     this.signal('SIGSTOP');

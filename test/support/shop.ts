@@ -36,8 +36,6 @@ export interface ShopOptions {
   clusterReplicas?: boolean;
   /** Redis over TLS. On by default with TEST_REDIS_TLS=1. */
   tls?: boolean;
-  /** Lines of redis.conf for the nodes of `redis`. */
-  redisSettings?: string[];
 }
 
 /** Real replica processes on a Redis and a database that nothing else uses. */
@@ -170,14 +168,13 @@ export class Shop {
   private async startRedis({
     redisMode = (process.env.TEST_REDIS_MODE || 'standalone') as RedisMode,
     tls = process.env.TEST_REDIS_TLS === '1',
-    redisSettings = [],
     clusterReplicas,
     separateCache,
   }: ShopOptions): Promise<Env> {
     const certificates = tls ? makeCertificates(this.folder) : undefined;
     const site = { folder: this.folder, password: newSecret(), certificates };
     const evicting = ['maxmemory 256mb', 'maxmemory-policy allkeys-lru'];
-    this.redis = await TestRedis.create(site, redisMode, redisSettings, clusterReplicas);
+    this.redis = await TestRedis.create(site, redisMode, [], clusterReplicas);
     this.cache = separateCache ? await TestRedis.create(site, 'standalone', evicting) : this.redis;
     for (const redis of new Set([this.redis, this.cache])) await redis.start();
     return {
