@@ -1,8 +1,6 @@
 import { InvalidArgumentError } from 'commander';
+import { ROLES, type Role } from '../auth/caller.js';
 import { isCalendarDate } from '../reports/calendar-date.js';
-
-const ROLES = ['staff', 'payments', 'admin'] as const;
-export type RoleName = (typeof ROLES)[number];
 
 /** An empty value is most often a shell variable that was never set. */
 export function text(value: string): string {
@@ -31,9 +29,12 @@ export function date(value: string): string {
   throw new InvalidArgumentError('It must be a date, such as 2030-06-01.');
 }
 
-export const roles = listOf((item): RoleName => {
-  const role = ROLES.find((name) => name === item.toLowerCase().replace(/^flash-sale:/, ''));
-  if (!role) throw new InvalidArgumentError(`It must be one of ${ROLES.join(', ')}.`);
+const shortName = (role: string) => role.replace(/^flash-sale:/, '');
+
+export const roles = listOf((item): Role => {
+  const role = ROLES.find((name) => shortName(name) === shortName(item.toLowerCase()));
+  if (!role)
+    throw new InvalidArgumentError(`It must be one of ${ROLES.map(shortName).join(', ')}.`);
   return role;
 });
 

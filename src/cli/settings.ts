@@ -1,5 +1,5 @@
 import type { Config } from '../platform/config/config.js';
-import { loadConfig } from '../platform/config/load-config.js';
+import { loadConfig, withoutBlanks } from '../platform/config/load-config.js';
 import { SetupError } from '../platform/errors.js';
 import { type Secrets, keptSecrets, runningSession } from './local/data-folder.js';
 
@@ -9,11 +9,6 @@ export const DEMO_ORG = 'demo';
 export const STORES = ['DATABASE_URL', 'REDIS_URL'] as const;
 const KEY_SOURCES = ['JWT_SECRET', 'JWT_SECRET_FILE', 'JWT_JWKS_URL'];
 
-/** The environment without its blank variables, which mean "not set". */
-export function givenSettings(): Env {
-  return Object.fromEntries(Object.entries(process.env).filter(([, value]) => value?.trim()));
-}
-
 /** Falls back on the secret that `local` generated, when no other way to verify tokens is set. */
 export function withLocalKey(env: Env, secrets: Secrets | undefined): Env {
   if (!secrets || namesKey(env)) return env;
@@ -22,7 +17,7 @@ export function withLocalKey(env: Env, secrets: Secrets | undefined): Env {
 
 /** The `local` that runs in this folder, unless the environment points at other stores. */
 export function localSession(): ReturnType<typeof runningSession> {
-  const given = givenSettings();
+  const given = withoutBlanks(process.env);
   const session = runningSession();
   const isOther = STORES.some((name) => given[name] && given[name] !== session?.settings[name]);
   return isOther ? undefined : session;
@@ -30,7 +25,7 @@ export function localSession(): ReturnType<typeof runningSession> {
 
 /** The settings for a command that may be running beside `local`. See `loadConfig` for `prefix`. */
 export function commandConfig(prefix?: string): Config {
-  const given = givenSettings();
+  const given = withoutBlanks(process.env);
   const inherited = Object.entries(localSession()?.settings ?? {}).filter(
     ([name]) => !(KEY_SOURCES.includes(name) && namesKey(given)),
   );

@@ -1,10 +1,10 @@
 import { once } from 'node:events';
 import type { Config } from '../../platform/config/config.js';
-import { loadConfig } from '../../platform/config/load-config.js';
+import { loadConfig, withoutBlanks } from '../../platform/config/load-config.js';
 import { SetupError, describe } from '../../platform/errors.js';
 import { interruption } from '../../platform/interruption.js';
 import { serve } from '../../serve.js';
-import { STORES, givenSettings, withLocalKey } from '../settings.js';
+import { STORES, withLocalKey } from '../settings.js';
 import { DATA_FOLDER, claimDataFolder, publishSession } from './data-folder.js';
 import { generateSecrets, keptSecrets } from './data-folder.js';
 import { type PrivateServers, planPrivateServers } from './private-servers.js';
@@ -16,7 +16,7 @@ import { welcome } from './welcome.js';
 const SHARED = /^(DATABASE|REDIS|CACHE_REDIS|JWT|SHOP|BUSINESS_DAY|SMTP|MAIL|REPORT|WEBHOOK)_/;
 
 export async function local(): Promise<void> {
-  const given = givenSettings();
+  const given = withoutBlanks(process.env);
   const [missing, alsoMissing] = STORES.filter((name) => !given[name]);
   if (missing && !alsoMissing) {
     throw new SetupError(

@@ -1,18 +1,8 @@
+import type { PurchaseView } from '../../purchases/purchase.view.js';
+import type { AuditView } from '../../purchases/stock.view.js';
 import { type Crowd, NO_ANSWER } from './crowd.js';
 
-export interface Audit {
-  stock: number;
-  remaining: number;
-  pending: number;
-  reserved: number;
-  confirmed: number;
-  consistent: boolean;
-}
-
-export interface StoredPurchase {
-  id: string;
-  buyerId: string;
-}
+export type Holding = Pick<PurchaseView, 'id' | 'buyerId'>;
 
 export interface Check {
   passed: boolean;
@@ -26,8 +16,8 @@ export const count = (number: number): string => Math.round(number).toLocaleStri
 export function check(
   { wins, outcomes, contradictions }: Crowd,
   expectedWinners: number,
-  stored: readonly StoredPurchase[],
-  audit: Audit,
+  stored: readonly Holding[],
+  audit: AuditView,
 ): Check[] {
   const purchases = new Set(wins.values()).size;
   const matching = stored.filter(({ id, buyerId }) => wins.get(buyerId) === id).length;

@@ -5,10 +5,11 @@ import { signToken } from '../../auth/sign-token.js';
 import type { Config } from '../../platform/config/config.js';
 import { SetupError, describe } from '../../platform/errors.js';
 import { interruption } from '../../platform/interruption.js';
+import type { AuditView } from '../../purchases/stock.view.js';
 import { ApiClient } from '../api-client.js';
 import { Merchant } from '../merchant.js';
 import { DEMO_ORG, localSession, commandConfig } from '../settings.js';
-import { type Audit, type StoredPurchase, check, count } from './checks.js';
+import { type Holding, check, count } from './checks.js';
 import { type Buyer, Crowd } from './crowd.js';
 import { summary } from './summary.js';
 
@@ -90,19 +91,19 @@ async function withProgress(crowd: Crowd, clicks: number, work: () => Promise<vo
 }
 
 /** Wins that were answered with 202 may still be on their way to Postgres. */
-async function settledAudit(merchant: Merchant, saleId: string): Promise<Audit> {
+async function settledAudit(merchant: Merchant, saleId: string): Promise<AuditView> {
   const deadline = performance.now() + SETTLE_TIMEOUT_MS;
   for (;;) {
-    const audit = await merchant.call<Audit>('GET', `/v1/sales/${saleId}/audit`);
+    const audit = await merchant.call<AuditView>('GET', `/v1/sales/${saleId}/audit`);
     if (audit.pending === 0 || performance.now() > deadline) return audit;
     await sleep(250);
   }
 }
 
-async function confirmedPurchases(merchant: Merchant, saleId: string): Promise<StoredPurchase[]> {
-  const stored: StoredPurchase[] = [];
+async function confirmedPurchases(merchant: Merchant, saleId: string): Promise<Holding[]> {
+  const stored: Holding[] = [];
   const path = `/v1/sales/${saleId}/purchases`;
-  for await (const { id, buyerId } of merchant.list<StoredPurchase>(path, {
+  for await (const { id, buyerId } of merchant.list<Holding>(path, {
     status: 'confirmed',
   })) {
     stored.push({ id, buyerId });

@@ -1,7 +1,8 @@
-import { type Audit, type Check, count } from './checks.js';
+import type { AuditView } from '../../purchases/stock.view.js';
+import { type Check, count } from './checks.js';
 import type { Crowd } from './crowd.js';
 
-export function summary(crowd: Crowd, seconds: number, audit: Audit, checks: Check[]): string {
+export function summary(crowd: Crowd, seconds: number, audit: AuditView, checks: Check[]): string {
   const latency = crowd.latencyMicros;
   const ms = (micros: number) => `${(micros / 1000).toFixed(1)} ms`;
   const percentiles = [50, 90, 99, 99.9].map((rank) => `p${rank} ${ms(latency.percentile(rank))}`);

@@ -9,9 +9,7 @@ import { Config } from './config.js';
  * A command that needs only some of them names their prefix, such as `JWT_`.
  */
 export function loadConfig(env: NodeJS.ProcessEnv = process.env, prefix = ''): Config {
-  const { JWT_SECRET_FILE, ...given } = Object.fromEntries(
-    Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
-  );
+  const { JWT_SECRET_FILE, ...given } = withoutBlanks(env);
   const faults: string[] = [];
   if ([given.JWT_SECRET, JWT_SECRET_FILE, given.JWT_JWKS_URL].filter(Boolean).length !== 1) {
     faults.push('JWT_SECRET, JWT_SECRET_FILE or JWT_JWKS_URL must be set, and only one of them');
@@ -31,6 +29,13 @@ export function loadConfig(env: NodeJS.ProcessEnv = process.env, prefix = ''): C
   const relevant = faults.filter((fault) => fault.startsWith(prefix));
   if (relevant.length > 0) throw new SetupError('The settings are not valid:', relevant);
   return config;
+}
+
+/** Trims the variables, and drops the blank ones, which mean "not set". */
+export function withoutBlanks(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  return Object.fromEntries(
+    Object.entries(env).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()]] : [])),
+  );
 }
 
 function* conflicts(config: Config): Generator<string> {
