@@ -46,6 +46,12 @@ describe('usage', () => {
   });
 });
 
+test('demo refuses to run without a secret to sign with', async () => {
+  const url = `http://127.0.0.1:${await freePort()}`;
+  const env = { JWT_JWKS_URL: url, JWT_ISSUER: 'issuer', JWT_AUDIENCE: 'shop' };
+  expectRefusal(await workspace.cli(['demo', '--url', url], env), 1, 'needs JWT_SECRET');
+});
+
 test('.env may have a BOM and CRLF, and the real environment wins over it', async () => {
   const home = new Workspace();
   const key = 'k'.repeat(32);

@@ -1,7 +1,7 @@
 import type { Config } from '../platform/config/config.js';
 import { loadConfig, withoutBlanks } from '../platform/config/load-config.js';
 import { SetupError } from '../platform/errors.js';
-import { type Secrets, keptSecrets, runningSession } from './local/data-folder.js';
+import { type RunningLocal, type Secrets, keptSecrets, runningLocal } from './local/data-folder.js';
 
 type Env = NodeJS.ProcessEnv;
 
@@ -16,17 +16,17 @@ export function withLocalKey(env: Env, secrets: Secrets | undefined): Env {
 }
 
 /** The `local` that runs in this folder, unless the environment points at other stores. */
-export function localSession(): ReturnType<typeof runningSession> {
+export function matchingLocal(): RunningLocal | undefined {
   const given = withoutBlanks(process.env);
-  const session = runningSession();
-  const isOther = STORES.some((name) => given[name] && given[name] !== session?.settings[name]);
-  return isOther ? undefined : session;
+  const local = runningLocal();
+  const isOther = STORES.some((name) => given[name] && given[name] !== local?.settings[name]);
+  return isOther ? undefined : local;
 }
 
 /** The settings for a command that may be running beside `local`. See `loadConfig` for `prefix`. */
 export function commandConfig(prefix?: string): Config {
   const given = withoutBlanks(process.env);
-  const inherited = Object.entries(localSession()?.settings ?? {}).filter(
+  const inherited = Object.entries(matchingLocal()?.settings ?? {}).filter(
     ([name]) => !(KEY_SOURCES.includes(name) && namesKey(given)),
   );
   const env = { ...Object.fromEntries(inherited), ...given };

@@ -1,5 +1,12 @@
-import { existsSync, mkdirSync, readFileSync, readdirSync } from 'node:fs';
-import { renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  existsSync,
+  mkdirSync,
+  readFileSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { join, resolve } from 'node:path';
 import { SetupError } from '../../platform/errors.js';
 import { livePid, writePidFile } from './servers/pid-file.js';
@@ -8,7 +15,7 @@ import { newSecret } from './servers/secret.js';
 export const DATA_FOLDER = resolve('.data');
 const CLAIMS_FOLDER = join(DATA_FOLDER, 'claims');
 const SECRETS_FILE = join(DATA_FOLDER, 'secrets.json');
-const SESSION_FILE = join(DATA_FOLDER, 'running.json');
+const RUNNING_FILE = join(DATA_FOLDER, 'running.json');
 
 export interface Secrets {
   jwt: string;
@@ -16,7 +23,7 @@ export interface Secrets {
 }
 
 /** What a running `local` tells the commands beside it. */
-export interface Session {
+export interface RunningLocal {
   url: string;
   settings: NodeJS.ProcessEnv;
 }
@@ -35,8 +42,8 @@ export function claimDataFolder(): () => void {
     throw new SetupError(`"flash-sale local" is already running here, as process ${rival}.`);
   }
   writeFileSync(join(DATA_FOLDER, '.gitignore'), '*\n');
-  rmSync(SESSION_FILE, { force: true });
-  return () => [SESSION_FILE, claim].forEach((file) => rmSync(file, { force: true }));
+  rmSync(RUNNING_FILE, { force: true });
+  return () => [RUNNING_FILE, claim].forEach((file) => rmSync(file, { force: true }));
 }
 
 export function keptSecrets(): Secrets | undefined {
@@ -55,12 +62,12 @@ export function generateSecrets(): Secrets {
   return secrets;
 }
 
-export function publishSession(session: Session): void {
-  write(SESSION_FILE, session);
+export function publishRunningLocal(local: RunningLocal): void {
+  write(RUNNING_FILE, local);
 }
 
-export function runningSession(): Session | undefined {
-  return claimants().length > 0 ? read<Session>(SESSION_FILE) : undefined;
+export function runningLocal(): RunningLocal | undefined {
+  return claimants().length > 0 ? read<RunningLocal>(RUNNING_FILE) : undefined;
 }
 
 function claimants(): number[] {

@@ -5,15 +5,23 @@ import { SetupError, describe } from '../../platform/errors.js';
 import { interruption } from '../../platform/interruption.js';
 import { serve } from '../../serve.js';
 import { STORES, withLocalKey } from '../settings.js';
-import { DATA_FOLDER, claimDataFolder, publishSession } from './data-folder.js';
-import { generateSecrets, keptSecrets } from './data-folder.js';
+import { welcome } from '../welcome.js';
+import {
+  DATA_FOLDER,
+  claimDataFolder,
+  generateSecrets,
+  keptSecrets,
+  publishRunningLocal,
+} from './data-folder.js';
 import { type PrivateServers, planPrivateServers } from './private-servers.js';
 import { tryListening } from './servers/free-port.js';
 import { installMissingServers } from './servers/programs.js';
-import { welcome } from './welcome.js';
 
 /** The settings that a command beside this one must share, to see the same shop. */
 const SHARED = /^(DATABASE|REDIS|CACHE_REDIS|JWT|SHOP|BUSINESS_DAY|SMTP|MAIL|REPORT|WEBHOOK)_/;
+
+const NO_DEMO =
+  'Tokens come from your identity provider, so there is no demo sale or signed-in link.';
 
 export async function local(): Promise<void> {
   const given = withoutBlanks(process.env);
@@ -66,11 +74,13 @@ async function runUntilInterrupted(
     }
     const service = await serve(config);
     running.push(service);
-    publishSession({ url: service.url, settings });
+    publishRunningLocal({ url: service.url, settings });
 
     const paragraphs = [
       `flash-sale is running at ${service.url}`,
-      ...(await welcome(service.url, config, servers !== undefined)),
+      ...(config.JWT_SECRET
+        ? await welcome(service.url, config, servers !== undefined)
+        : [NO_DEMO]),
       ...(mail ? [`Mail is not sent, but saved in ${mail.folder}`] : []),
       'Ctrl-C stops everything.',
     ];

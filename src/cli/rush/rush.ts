@@ -8,7 +8,7 @@ import { interruption } from '../../platform/interruption.js';
 import type { AuditView } from '../../purchases/stock.view.js';
 import { ApiClient } from '../api-client.js';
 import { Merchant } from '../merchant.js';
-import { DEMO_ORG, localSession, commandConfig } from '../settings.js';
+import { DEMO_ORG, commandConfig, matchingLocal } from '../settings.js';
 import { type Holding, check, count } from './checks.js';
 import { type Buyer, Crowd } from './crowd.js';
 import { summary } from './summary.js';
@@ -60,7 +60,7 @@ export async function rush(options: RushOptions): Promise<void> {
 }
 
 function localUrl(): string {
-  const url = localSession()?.url;
+  const url = matchingLocal()?.url;
   if (url) return url;
   throw new SetupError('Say where the service is with --url, or start "flash-sale local" here.');
 }

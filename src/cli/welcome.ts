@@ -1,9 +1,9 @@
 import { randomUUID } from 'node:crypto';
-import { signToken } from '../../auth/sign-token.js';
-import type { Config } from '../../platform/config/config.js';
-import { ApiClient } from '../api-client.js';
-import { Merchant } from '../merchant.js';
-import { DEMO_ORG } from '../settings.js';
+import { signToken } from '../auth/sign-token.js';
+import type { Config } from '../platform/config/config.js';
+import { ApiClient } from './api-client.js';
+import { Merchant } from './merchant.js';
+import { DEMO_ORG } from './settings.js';
 
 const PHONE = {
   name: 'Aurora Phone',
@@ -18,9 +18,6 @@ export async function welcome(
   seed: boolean,
   publicUrl = url,
 ): Promise<string[]> {
-  if (!config.JWT_SECRET) {
-    return ['Tokens come from your identity provider, so there is no demo sale or signed-in link.'];
-  }
   const merchant = new Merchant(new ApiClient(url), config, config.JWT_DEFAULT_ORG ?? DEMO_ORG);
   // New on each run, because a buyer gets only one phone.
   const newBuyer = () => {
@@ -33,7 +30,7 @@ export async function welcome(
   ];
   if (!seed) return links;
 
-  const saleId = (await openDemoSale(merchant)) ?? (await merchant.openSale(PHONE, 1000));
+  const saleId = (await findOpenDemoSale(merchant)) ?? (await merchant.openSale(PHONE, 1000));
   const curl = `curl -X POST ${publicUrl}/v1/sales/${saleId}/purchases`;
   return [
     `A sale of 1,000 phones is open. Buy one:\n  ${curl} -H 'Authorization: Bearer ${newBuyer()}'`,
@@ -41,7 +38,7 @@ export async function welcome(
   ];
 }
 
-async function openDemoSale(merchant: Merchant): Promise<string | undefined> {
+async function findOpenDemoSale(merchant: Merchant): Promise<string | undefined> {
   const current = merchant.list<{ id: string; product: { sku: string } }>('/v1/sales', {
     org: merchant.org,
     endsAfter: new Date().toISOString(),
