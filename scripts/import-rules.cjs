@@ -1,7 +1,7 @@
 // A folder may import only from the layers below its own.
 const layers = [
   ['main.ts', 'cli.ts', 'cli/', 'serve.ts', 'app.module.ts'],
-  ['reports/', 'privacy/', 'storefront/', 'metrics/'],
+  ['reports/', 'privacy/', 'storefront/', 'openapi/', 'metrics/'],
   ['purchases/'],
   ['catalog/'],
   ['cache/', 'rate-limit/', 'lock/', 'webhooks/'],

@@ -5,6 +5,7 @@ import { Logger, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AppModule } from './app.module.js';
+import { ApiDocument } from './openapi/api-document.js';
 import { Background } from './platform/async/background.js';
 import { Config } from './platform/config/config.js';
 import { SetupError, describe } from './platform/errors.js';
@@ -12,7 +13,6 @@ import { corsOptions } from './platform/http/cors.js';
 import { Health } from './platform/http/health.js';
 import { HttpAdapter } from './platform/http/http-adapter.js';
 import { CommandLogger, JsonLogger } from './platform/telemetry/log.js';
-import { ApiDocument } from './storefront/openapi/api-document.js';
 
 /** Enough for the whole crowd's connections to wait for `accept`, rather than be dropped. */
 const LISTEN_BACKLOG = 8192;

@@ -1,13 +1,12 @@
 import { randomInt } from 'node:crypto';
 import { crc32 } from 'node:zlib';
-import { Injectable, type OnModuleInit } from '@nestjs/common';
+import { Injectable } from '@nestjs/common';
 import { Batcher } from '../platform/async/batcher.js';
 import { Config } from '../platform/config/config.js';
 import { Health } from '../platform/http/health.js';
-import { cacheRedis } from '../platform/redis/redis-client.js';
-import { RedisStore } from '../platform/redis/redis-store.js';
 import { Script } from '../platform/redis/script.js';
 import { logFault } from '../platform/telemetry/log.js';
+import { CacheRedis } from './cache-redis.js';
 import type { Address, CacheKeys } from './keys.js';
 
 const READ = new Script<string[]>('lua/read.lua', import.meta.url);
@@ -17,25 +16,12 @@ const BUMP = new Script<null>('lua/bump.lua', import.meta.url);
 const ENTRY_LIFETIME_MS = 30 * 60_000;
 const JITTER_MS = 3 * 60_000;
 const COUNTER_LIFETIME_MS = 4 * ENTRY_LIFETIME_MS;
-const DEADLINE_MS = 500;
 const HEARTBEAT_MS = 250;
 const MAX_BATCH = 64;
 const CHECKSUM_LENGTH = 8;
 
 /** Anyone can make new entries by varying a query, and must not fill the Redis that has the stock. */
 const SHARED_REDIS_BYTES_A_NAME = 32 * 1024 * 1024;
-
-@Injectable()
-export class CacheRedis extends RedisStore implements OnModuleInit {
-  constructor(config: Config) {
-    super(cacheRedis(config), DEADLINE_MS);
-  }
-
-  /** The service works without its cache, so it starts without it too. */
-  async onModuleInit(): Promise<void> {
-    await this.connect().catch((error: unknown) => logFault('Cache', error));
-  }
-}
 
 export interface Found {
   readonly versions: string;

@@ -1,6 +1,7 @@
 import { Module } from '@nestjs/common';
 import { OutboxModule } from '../outbox/outbox.module.js';
-import { CacheRedis, CacheStore } from './cache-store.js';
+import { CacheRedis } from './cache-redis.js';
+import { CacheStore } from './cache-store.js';
 import { CacheInterceptor } from './cache.interceptor.js';
 import { InvalidatesInterceptor } from './invalidates.interceptor.js';
 

@@ -4,10 +4,10 @@ import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { Controller, Get, Headers, Param } from '@nestjs/common';
 import { ApiExcludeController } from '@nestjs/swagger';
+import { ApiDocument } from '../openapi/api-document.js';
 import { UNUSUAL_MINOR_DIGITS } from '../platform/currency.js';
 import { Unguarded } from '../platform/http/access-rule.js';
 import { notFound } from '../platform/http/refusal.js';
-import { ApiDocument } from './openapi/api-document.js';
 import { StaticFile } from './static-file.js';
 
 const PUBLIC_FOLDER = fileURLToPath(new URL('public', import.meta.url));

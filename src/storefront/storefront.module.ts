@@ -1,5 +1,5 @@
 import { Module } from '@nestjs/common';
-import { ApiDocument } from './openapi/api-document.js';
+import { ApiDocument } from '../openapi/api-document.js';
 import { StorefrontController } from './storefront.controller.js';
 
 @Module({ controllers: [StorefrontController], providers: [ApiDocument] })

@@ -5,9 +5,10 @@ import { Handles, Message } from '../../platform/bus/message.js';
 import { Refusal, invalid } from '../../platform/http/refusal.js';
 import { MAX_STOCK } from '../entities/sale.entity.js';
 import { StockAdjustment } from '../entities/stock-adjustment.entity.js';
+import { readSale } from '../sale-lookup.js';
 import { NO_SUCH_SALE, announceSale, freeUnits, lockSale, reviseSale } from '../sale-state.js';
 import { NewStockAdjustment } from '../sale.dto.js';
-import { SaleView, readSale } from '../sale.view.js';
+import { SaleView } from '../sale.view.js';
 
 const ID_REUSED = new Refusal('adjustment_conflict', 'This id was used with another delta.');
 const TOO_MUCH = invalid({ field: 'delta', message: `delta must keep stock within ${MAX_STOCK}` });

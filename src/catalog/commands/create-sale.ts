@@ -6,9 +6,10 @@ import { Refusal } from '../../platform/http/refusal.js';
 import { Product } from '../entities/product.entity.js';
 import { Sale } from '../entities/sale.entity.js';
 import { NO_SUCH_PRODUCT } from '../product.view.js';
+import { readSale } from '../sale-lookup.js';
 import { announceSale } from '../sale-state.js';
 import { ENDS_BEFORE_START, NewSale } from '../sale.dto.js';
-import { SaleView, readSale } from '../sale.view.js';
+import { SaleView } from '../sale.view.js';
 
 const OTHER_STORE = new Refusal(
   'forbidden',

@@ -3,9 +3,10 @@ import { Invalidates } from '../../cache/decorators.js';
 import { Transaction } from '../../outbox/transaction.js';
 import { Handles, Message } from '../../platform/bus/message.js';
 import { Refusal } from '../../platform/http/refusal.js';
+import { readSale } from '../sale-lookup.js';
 import { NO_SUCH_SALE, lockSale, reviseSale, type SaleState } from '../sale-state.js';
 import { ENDS_BEFORE_START, SalePatch } from '../sale.dto.js';
-import { SaleView, readSale } from '../sale.view.js';
+import { SaleView } from '../sale.view.js';
 
 const PRICE_RISE = new Refusal('sale_started', 'The price cannot rise once the sale has opened.');
 

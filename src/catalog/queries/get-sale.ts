@@ -3,7 +3,8 @@ import { Cache } from '../../cache/decorators.js';
 import { AllScope } from '../../cache/scopes.js';
 import { Handles } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
-import { SaleView, readSale } from '../sale.view.js';
+import { readSale } from '../sale-lookup.js';
+import { SaleView } from '../sale.view.js';
 
 export class GetSale extends CachedQuery<SaleView> {
   constructor(readonly id: string) {

@@ -5,8 +5,9 @@ import { OrganizationScope } from '../../cache/scopes.js';
 import { Handles } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
 import type { Page } from '../../platform/http/page.js';
+import { readSales } from '../sale-lookup.js';
 import { SalesQuery } from '../sale.dto.js';
-import { SaleView, readSales } from '../sale.view.js';
+import { SaleView } from '../sale.view.js';
 
 export class ListOrganizationSales extends CachedQuery<Page<SaleView>, Staff> {
   constructor(readonly query: SalesQuery) {

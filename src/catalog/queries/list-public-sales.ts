@@ -4,8 +4,9 @@ import { AllScope } from '../../cache/scopes.js';
 import { Handles } from '../../platform/bus/message.js';
 import { Database } from '../../platform/database/database.js';
 import type { Page } from '../../platform/http/page.js';
+import { readSales } from '../sale-lookup.js';
 import { PublicSalesQuery } from '../sale.dto.js';
-import { SaleView, readSales } from '../sale.view.js';
+import { SaleView } from '../sale.view.js';
 
 export class ListPublicSales extends CachedQuery<Page<SaleView>> {
   constructor(readonly query: PublicSalesQuery) {

@@ -1,6 +1,6 @@
 import { ApiProperty } from '@nestjs/swagger';
-import { About, Count, Omittable, OneOf } from '../../platform/http/fields.js';
-import { STATUS_BY_CODE, type FieldError, type RefusalCode } from '../../platform/http/refusal.js';
+import { About, Count, Omittable, OneOf } from '../platform/http/fields.js';
+import { STATUS_BY_CODE, type FieldError, type RefusalCode } from '../platform/http/refusal.js';
 
 class FieldProblem implements FieldError {
   @ApiProperty()

@@ -8,9 +8,9 @@ import {
   type SchemaObject,
 } from '@nestjs/swagger';
 import type { Type } from '@nestjs/common';
-import type { AccessRule } from '../../platform/http/access-rule.js';
-import type { Contract } from '../../platform/http/operation.js';
-import { STATUS_BY_CODE, type RefusalCode } from '../../platform/http/refusal.js';
+import type { AccessRule } from '../platform/http/access-rule.js';
+import type { Contract } from '../platform/http/operation.js';
+import { STATUS_BY_CODE, type RefusalCode } from '../platform/http/refusal.js';
 import { HEADERS_BY_STATUS, headerRefs, type HeaderName } from './headers.js';
 import { Problem } from './problem.view.js';
 

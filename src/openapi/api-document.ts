@@ -6,9 +6,9 @@ import {
   type OperationObject,
   type ParameterObject,
 } from '@nestjs/swagger';
-import { accessRuleOf, type AccessRule } from '../../platform/http/access-rule.js';
-import { describedRoutes } from '../../platform/http/operation.js';
-import { MANIFEST } from '../../platform/manifest.js';
+import { accessRuleOf, type AccessRule } from '../platform/http/access-rule.js';
+import { describedRoutes } from '../platform/http/operation.js';
+import { MANIFEST } from '../platform/manifest.js';
 import { HEADERS } from './headers.js';
 import { Problem } from './problem.view.js';
 import { responsesOf } from './responses.js';
