@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { Injectable } from '@nestjs/common';
 import { SchedulerRegistry } from '@nestjs/schedule';
 import { CronJob } from 'cron';
@@ -36,7 +37,7 @@ export class ReportSchedule {
       });
       scheduler.addCronJob('nightly-report', cron);
       cron.start();
-      await new Promise((resolve) => stopping.addEventListener('abort', resolve));
+      await once(stopping, 'abort');
       await cron.stop();
     });
   }
