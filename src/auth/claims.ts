@@ -2,6 +2,7 @@ import type { Config } from '../platform/config/config.js';
 import { isText } from '../platform/http/fields.js';
 import { MAX_ID_LENGTH } from '../platform/http/limits.js';
 import { Caller, ROLES, type Role } from './caller.js';
+import { pathOf } from './json-pointer.js';
 
 export type TokenClaims = Record<string, unknown>;
 
@@ -11,14 +12,6 @@ const NO_ROLES: readonly Role[] = [];
 
 /** Many issuers set `nbf` to their own now. Only `nbf` gets this leeway: an expiry is exact. */
 const ISSUER_CLOCK_LEAD_SECONDS = 30;
-
-/** The names along an RFC 6901 JSON Pointer. */
-export function pathOf(pointer: string): string[] {
-  return pointer
-    .split('/')
-    .slice(1)
-    .map((name) => name.replaceAll('~1', '/').replaceAll('~0', '~'));
-}
 
 /** Makes the function that reads a caller from verified claims, wherever this issuer puts them. */
 export function callerReader(config: Config): (claims: TokenClaims) => Caller {

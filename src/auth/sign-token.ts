@@ -1,7 +1,8 @@
 import { createSigner } from 'fast-jwt';
 import type { Config } from '../platform/config/config.js';
 import { SetupError } from '../platform/errors.js';
-import { pathOf, type TokenClaims } from './claims.js';
+import type { TokenClaims } from './claims.js';
+import { pathOf } from './json-pointer.js';
 
 export interface TokenRequest {
   readonly sub: string;

@@ -1,4 +1,3 @@
-import { applyDecorators } from '@nestjs/common';
 import { Transform } from 'class-transformer';
 import { ValidateBy } from 'class-validator';
 
@@ -8,7 +7,7 @@ export function Setting(expected: string, isValid: (value: string) => boolean): 
 }
 
 export function Whole(min: number, max: number): PropertyDecorator {
-  return applyDecorators(
+  return both(
     parsed((text) => (/^\d+$/.test(text) ? Number(text) : text)),
     rule(
       `a whole number from ${min} to ${max}`,
@@ -18,7 +17,7 @@ export function Whole(min: number, max: number): PropertyDecorator {
 }
 
 export function Flag(): PropertyDecorator {
-  return applyDecorators(
+  return both(
     parsed((text) =>
       /^(true|yes|on|1)$/i.test(text) ? true : /^(false|no|off|0)$/i.test(text) ? false : text,
     ),
@@ -27,14 +26,14 @@ export function Flag(): PropertyDecorator {
 }
 
 export function OneOf(choices: readonly string[]): PropertyDecorator {
-  return applyDecorators(
+  return both(
     parsed((text) => text.toLowerCase()),
     Setting(`one of ${choices.join(', ')}`, (value) => choices.includes(value)),
   );
 }
 
 export function List(expected: string, isValid: (item: string) => boolean): PropertyDecorator {
-  return applyDecorators(
+  return both(
     parsed((text) => text.split(/\s*,\s*/).filter(Boolean)),
     rule(
       `a comma-separated list of ${expected}`,
@@ -45,6 +44,14 @@ export function List(expected: string, isValid: (item: string) => boolean): Prop
 
 export function hasScheme(...schemes: string[]): (value: string) => boolean {
   return (value) => schemes.includes(URL.parse(value)?.protocol.slice(0, -1) ?? '');
+}
+
+// Nest's applyDecorators would load all of Nest for a command that only reads settings.
+function both(first: PropertyDecorator, second: PropertyDecorator): PropertyDecorator {
+  return (target, name) => {
+    first(target, name);
+    second(target, name);
+  };
 }
 
 function parsed(parse: (text: string) => unknown): PropertyDecorator {
