@@ -5,14 +5,14 @@ import { Logger, type INestApplicationContext } from '@nestjs/common';
 import { NestFactory } from '@nestjs/core';
 import type { NestFastifyApplication } from '@nestjs/platform-fastify';
 import { AppModule } from './app.module.js';
+import { ApiDocument } from './openapi/api-document.js';
 import { Background } from './platform/async/background.js';
 import { Config } from './platform/config/config.js';
 import { SetupError, describe } from './platform/errors.js';
 import { corsOptions } from './platform/http/cors.js';
 import { Health } from './platform/http/health.js';
 import { HttpAdapter } from './platform/http/http-adapter.js';
-import { JsonLogger } from './platform/telemetry/log.js';
-import { ApiDocument } from './storefront/openapi/api-document.js';
+import { CommandLogger, JsonLogger } from './platform/telemetry/log.js';
 
 /** Enough for the whole crowd's connections to wait for `accept`, rather than be dropped. */
 const LISTEN_BACKLOG = 8192;
@@ -60,7 +60,7 @@ export async function withApp<T>(
   config: Config,
   work: (app: INestApplicationContext) => Promise<T>,
 ): Promise<T> {
-  const options = { logger: false, abortOnError: false } as const;
+  const options = { logger: new CommandLogger(), abortOnError: false } as const;
   const app = await NestFactory.createApplicationContext(AppModule.forRoot(config), options);
   try {
     return await work(app);
