@@ -22,7 +22,8 @@ export class Answer {
     // The request ran out of time, and has had its answer.
     if (reply.raw.headersSent) return reply;
     const headers = Object.assign(reply.getHeaders(), this.headers);
-    headers['content-length'] = this.byteLength ??= Buffer.byteLength(this.body);
+    this.byteLength ??= Buffer.byteLength(this.body);
+    headers['content-length'] = String(this.byteLength);
     // ASCII is the same in both, and Latin-1 is copied rather than encoded.
     const encoding = this.byteLength === this.body.length ? 'latin1' : 'utf8';
     reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body, encoding);
