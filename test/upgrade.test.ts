@@ -1,10 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { freePort } from '../src/cli/local/servers/free-port.js';
 import { loadConfig } from '../src/platform/config/load-config.js';
 import { dataSourceOptions } from '../src/platform/database/data-source.js';
 import { migrations } from '../src/platform/database/migrations/index.js';
-import { useShop } from './support/index.js';
+import { eventually, useShop } from './support/index.js';
 import { expectSettled, win } from './support/sales.js';
 
 const MIGRATIONS_OF_THE_FIRST_RELEASE = 2;
@@ -39,4 +40,42 @@ test('a replica migrates the first schema, and its purchases and webhooks are al
   await expectSettled(shop, sale.id, { confirmed: 1, remaining: 1 });
   const webhooks = await shop.sql(`SELECT payload FROM outbox WHERE topic = 'webhook'`);
   expect(webhooks).toMatchObject([{ payload: { type: 'purchase.confirmed', data: purchase } }]);
+});
+
+test('buyers win while an index is built, and a build that was cut short is done again', async () => {
+  const sale = await shop.createSale();
+  await returnToTheFirstSchema();
+  const backendAt = (statement) =>
+    eventually(async () => {
+      const backends = await shop.sql(
+        `SELECT pid FROM pg_stat_activity WHERE datname = current_database() AND query ~ $1`,
+        [statement],
+      );
+      expect(backends).toHaveLength(1);
+      return backends[0].pid;
+    });
+
+  // A build waits for this writer, as it would for a large backlog.
+  const writer = new pg.Client(shop.postgres.url);
+  await writer.connect();
+  await writer.query('BEGIN; LOCK outbox IN ROW EXCLUSIVE MODE');
+  const first = shop.cli(['migrate']);
+  let second;
+  try {
+    const builder = await backendAt('CREATE INDEX');
+    await win(shop.buyer(), sale.id);
+    second = shop.cli(['migrate']);
+    await backendAt('advisory_lock');
+    await shop.sql('SELECT pg_cancel_backend($1)', [builder]);
+    expect((await first).code).toBe(1);
+  } finally {
+    await writer.end();
+  }
+
+  expect(await second).toMatchObject({ code: 0, stdout: expect.stringContaining('Applied') });
+  expect(
+    await shop.sql(
+      `SELECT indisvalid FROM pg_index WHERE indexrelid = 'outbox_webhooks_by_buyer'::regclass`,
+    ),
+  ).toEqual([{ indisvalid: true }]);
 });

@@ -1,7 +1,10 @@
-import { DataSource, MigrationExecutor } from 'typeorm';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { DataSource, MigrationExecutor, type QueryRunner } from 'typeorm';
 import type { Config } from '../config/config.js';
 import { SetupError, describe } from '../errors.js';
 import { dataSourceOptions } from './data-source.js';
+
+const LOCK_RETRY_MS = 100;
 
 /** Applies the missing migrations and gives their names. Any number of processes may call it at once. */
 export async function migrate(config: Config): Promise<string[]> {
@@ -9,13 +12,23 @@ export async function migrate(config: Config): Promise<string[]> {
   try {
     const runner = dataSource.createQueryRunner();
     await runner.query('SET idle_in_transaction_session_timeout = 60000');
-    // TypeORM takes no lock of its own. This one ends with the connection.
-    await runner.query(`SELECT pg_advisory_lock(hashtext('flash-sale:migrations'))`);
-    const applied = await new MigrationExecutor(dataSource, runner).executePendingMigrations();
+    // A statement that waited for the lock would deadlock with its holder's concurrent index build.
+    while (!(await tryLock(runner))) await sleep(LOCK_RETRY_MS);
+    const executor = new MigrationExecutor(dataSource, runner);
+    executor.transaction = 'each';
+    const applied = await executor.executePendingMigrations();
     return applied.map(({ name }) => name);
   } finally {
     await dataSource.destroy();
   }
+}
+
+/** TypeORM takes no lock of its own. This one ends with the connection. */
+async function tryLock(runner: QueryRunner): Promise<boolean> {
+  const [{ isTaken }] = (await runner.query(
+    `SELECT pg_try_advisory_lock(hashtext('flash-sale:migrations')) AS "isTaken"`,
+  )) as [{ isTaken: boolean }];
+  return isTaken;
 }
 
 export async function connect(dataSource: DataSource): Promise<DataSource> {
