@@ -42,7 +42,7 @@ export class Outbox {
 
   /**
    * Delivers the inline messages that their writers are still busy with. Whoever tells a client of
-   * another process's commit calls this first, so that the client's next read sees that commit.
+   * another process's commit calls this first, so that no cache hides it from their next read.
    */
   catchUp(): Promise<void> {
     return this.catchUps.run('inline', async () => {

@@ -26,14 +26,14 @@ export class Batcher<Item, Result, Group = void> {
   private begin(group: Group): Batch<Item, Result> {
     const items: Item[] = [];
     let send!: () => void;
-    const results = new Promise<Result[]>((resolve) => {
+    const results = new Promise<void>((resolve) => {
       const endOfTurn = setImmediate(() => send());
       send = () => {
         clearImmediate(endOfTurn);
         this.open.delete(group);
-        resolve(this.run(items, group));
+        resolve();
       };
-    });
+    }).then(() => this.run(items, group));
     const batch = { items, results, send };
     this.open.set(group, batch);
     return batch;
