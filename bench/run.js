@@ -40,7 +40,7 @@ program
     'Measures the built service beside its peers. With --only or --node-args, saves nothing.',
   )
   .addArgument(new Argument('[scenario...]', 'all by default').choices(SCENARIOS))
-  .option('--rounds <n>', 'interleaved rounds (default: 5; 1 for minute, wide and report)', count)
+  .option('--rounds <n>', 'interleaved rounds (default: 5; 1 for wide and report)', count)
   .option('--seconds <n>', 'when to cut each load (default: set by the scenario)', count)
   .option('--only <servers>', `some of ${SERVERS.join(',')}`, servers)
   .option('--node-args <args>', 'for the service; --cpu-prof writes to bench/.data', (text) =>

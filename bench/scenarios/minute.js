@@ -4,7 +4,7 @@ import { sharedSecret } from '../harness/identity.js';
 import { interleave } from '../harness/rounds.js';
 import { SERVICE } from '../harness/server.js';
 
-export const defaults = { rounds: 1, seconds: 300 };
+export const defaults = { seconds: 300 };
 
 /** No warm-up: a real minute starts cold, and the peaks of memory should be its own. */
 export async function run(bench) {

@@ -5,7 +5,7 @@ import { interleave } from '../harness/rounds.js';
 import { SERVICE } from '../harness/server.js';
 
 /** Every server is cut at the same time, so that each has had as long to reach its speed. */
-export const defaults = { seconds: 8 };
+export const defaults = { seconds: 20 };
 
 export async function run(bench) {
   const servers = [SERVICE, 'tuned', 'textbook', 'postgres-only', 'bare'];
