@@ -26,7 +26,12 @@ export class Answer {
     headers['content-length'] = String(this.byteLength);
     // ASCII is the same in both, and Latin-1 is copied rather than encoded.
     const encoding = this.byteLength === this.body.length ? 'latin1' : 'utf8';
-    reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders).end(this.body, encoding);
+    const response = reply.raw.writeHead(this.status, headers as OutgoingHttpHeaders);
+    // `end(body)` would add an empty chunk, and two chunks take Node's slower, vectored write.
+    response.cork();
+    response.write(this.body, encoding);
+    response.uncork();
+    response.end();
     return reply;
   }
 
