@@ -16,7 +16,7 @@ RUN npm ci --omit=dev --omit=optional --ignore-scripts --no-audit --no-fund
 
 FROM base
 ENV NODE_ENV=production HOST=0.0.0.0
-# On a large host Node 24 takes 64, which adds 64 MB to a busy replica and no speed.
+# On a large host Node 24 takes 64, which adds about 60 MB to a busy replica and no speed.
 ENV NODE_OPTIONS=--max-semi-space-size=32
 # A volume mounted on /secrets takes its owner from here.
 RUN ln -s /app/dist/cli.js /usr/local/bin/flash-sale && install -d -o node -g node /secrets
