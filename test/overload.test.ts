@@ -69,6 +69,8 @@ test('new connections are let in ahead of the work on old ones', async () => {
   const regular = await openSocket();
   regular.write(head('GET /health/live'));
   await once(regular, 'data');
+  // Until the replica polls again, the kernel keeps that socket ahead of any new connection.
+  await shop.anonymous().get('/health/live');
 
   replica.freeze();
   const newcomers = await Promise.all(Array.from({ length: NEWCOMERS }, openSocket));
