@@ -1,5 +1,6 @@
 import { freePort } from '../src/cli/local/servers/free-port.js';
 import { eventually, useShop } from './support/index.js';
+import { expectSettled } from './support/sales.js';
 
 const shop = useShop(async () => ({
   ownPostgres: true,
@@ -80,6 +81,7 @@ test('shows what waits and what has failed in the outbox', async () => {
 test('counts the wins that Postgres rejected', async () => {
   const sale = await shop.createSale({ stock: 2 });
   await shop.buyer().buy(sale.id);
+  await expectSettled(shop, sale.id, { confirmed: 1 });
   // Redis now believes in a unit that Postgres does not have.
   await shop.sql('UPDATE sales SET stock = 1 WHERE id = $1', [sale.id]);
   await shop.buyer().buy(sale.id);
