@@ -1,12 +1,11 @@
 import { randomUUID } from 'node:crypto';
-import pg from 'pg';
 import { DataSource } from 'typeorm';
 import { freePort } from '../src/cli/local/servers/free-port.js';
 import { loadConfig } from '../src/platform/config/load-config.js';
 import { dataSourceOptions } from '../src/platform/database/data-source.js';
 import { migrations } from '../src/platform/database/migrations/index.js';
 import { eventually, useShop } from './support/index.js';
-import { expectSettled, win } from './support/sales.js';
+import { expectSettled, whileHolding, win } from './support/sales.js';
 
 const MIGRATIONS_OF_THE_FIRST_RELEASE = 2;
 
@@ -56,23 +55,18 @@ test('buyers win while an index is built, and a build that was cut short is done
     });
 
   // A build waits for this writer, as it would for a large backlog.
-  const writer = new pg.Client(shop.postgres.url);
-  await writer.connect();
-  await writer.query('BEGIN; LOCK outbox IN ROW EXCLUSIVE MODE');
-  const first = shop.cli(['migrate']);
-  let second;
-  try {
+  const [retry] = await whileHolding(shop, 'LOCK outbox IN ROW EXCLUSIVE MODE', async () => {
+    const first = shop.cli(['migrate']);
     const builder = await backendAt('CREATE INDEX');
     await win(shop.buyer(), sale.id);
-    second = shop.cli(['migrate']);
+    const second = shop.cli(['migrate']);
     await backendAt('advisory_lock');
     await shop.sql('SELECT pg_cancel_backend($1)', [builder]);
     expect((await first).code).toBe(1);
-  } finally {
-    await writer.end();
-  }
+    return [second];
+  });
 
-  expect(await second).toMatchObject({ code: 0, stdout: expect.stringContaining('Applied') });
+  expect(await retry).toMatchObject({ code: 0, stdout: expect.stringContaining('Applied') });
   expect(
     await shop.sql(
       `SELECT indisvalid FROM pg_index WHERE indexrelid = 'outbox_webhooks_by_buyer'::regclass`,

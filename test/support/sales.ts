@@ -21,12 +21,24 @@ export const expectSettled = (shop: Shop, saleId: string, counts: object) =>
   );
 
 /** Runs `work` while another transaction holds the sale's row, so that nothing can settle. */
-export async function whileLocked<T>(shop: Shop, saleId: string, work: () => Promise<T>) {
+export const whileLocked = <T>(shop: Shop, saleId: string, work: () => Promise<T>) =>
+  whileHolding(
+    shop,
+    { text: 'SELECT FROM sales WHERE id = $1 FOR UPDATE', values: [saleId] },
+    work,
+  );
+
+/** Runs `work` while another transaction holds whatever `lock` takes. */
+export async function whileHolding<T>(
+  shop: Shop,
+  lock: string | pg.QueryConfig,
+  work: () => Promise<T>,
+) {
   const client = new pg.Client(shop.postgres.url);
   await client.connect();
   try {
     await client.query('BEGIN');
-    await client.query('SELECT FROM sales WHERE id = $1 FOR UPDATE', [saleId]);
+    await client.query(lock);
     return await work();
   } finally {
     await client.end();
